@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(sqlscout VERSION 0.1.0 LANGUAGES CXX)
+
+option(SQLSCOUT_TESTS "Build the tests" OFF)
+option(SQLSCOUT_WERROR "Treat warnings as errors" OFF)
+set(SQLSCOUT_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/parts.cmake)
+
+# A part may use only the parts listed before it.
+sqlscout_part(support PUBLIC fmt::fmt Threads::Threads
+              PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog ICU::uc CURL::libcurl PkgConfig::TOML)
+sqlscout_part(sql PUBLIC sqlscout_support)
+sqlscout_part(db PUBLIC sqlscout_sql PRIVATE mysql_client)
+sqlscout_part(schema_index PUBLIC sqlscout_sql PRIVATE ICU::uc stemmer)
+sqlscout_part(server PUBLIC sqlscout_support nlohmann_json::nlohmann_json PRIVATE Boost::headers)
+sqlscout_part(tools PUBLIC sqlscout_server sqlscout_schema_index sqlscout_db)
+sqlscout_part(host PUBLIC sqlscout_support nlohmann_json::nlohmann_json)
+sqlscout_part(cli PUBLIC sqlscout_host sqlscout_tools PRIVATE CLI11::CLI11)
+
+sqlscout_embed(sqlscout_support prompts embedded_prompts)
+
+add_executable(sqlscout src/cli/main.cpp)
+target_link_libraries(sqlscout PRIVATE sqlscout_cli)
+
+if(SQLSCOUT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

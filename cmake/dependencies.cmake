@@ -1,0 +1,17 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(CLI11 REQUIRED)
+find_package(CURL REQUIRED)
+find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
+
+# MariaDB's client on Debian and Oracle's on Ubuntu; set both variables to choose another copy.
+find_path(MYSQL_INCLUDE_DIR mysql.h PATH_SUFFIXES mysql mariadb REQUIRED)
+find_library(MYSQL_LIBRARY NAMES mysqlclient mariadb REQUIRED)
+add_library(mysql_client INTERFACE)
+target_include_directories(mysql_client SYSTEM INTERFACE "${MYSQL_INCLUDE_DIR}")
+target_link_libraries(mysql_client INTERFACE "${MYSQL_LIBRARY}")

@@ -1,0 +1,39 @@
+// A source's catalog, cached and kept fresh. Any thread may call it. What it returns is unfiltered.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sql/catalog.hpp"
+#include "support/deadline.hpp"
+
+namespace sqlscout::db {
+
+enum class Freshness : std::uint8_t {
+  usual,
+  reload,  // After an unknown name: ask the server, whatever is cached.
+};
+
+// The databases in scope and their tables, sorted by name, without columns or keys.
+struct Listing {
+  std::vector<std::string> databases;
+  std::vector<sql::Table> tables;
+};
+
+class Schema {
+ public:
+  // Those of `names` that exist, and the tables behind any views among them. A view's definition is always read anew.
+  sql::Catalog tables(std::span<const sql::TableName> names, Freshness freshness, const Deadline& deadline);
+
+  std::shared_ptr<const Listing> listing(Freshness freshness, const Deadline& deadline);
+
+  // Every table of the databases in scope. The pointer changes only when the catalog has been loaded again.
+  std::shared_ptr<const sql::Catalog> whole(const Deadline& deadline);
+  // The same without waiting: null, or the last one, while it loads in the background.
+  std::shared_ptr<const sql::Catalog> whole_if_loaded();
+};
+
+}  // namespace sqlscout::db

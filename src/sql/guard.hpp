@@ -1,0 +1,95 @@
+// The way from a caller's text to something that may reach the database:
+//
+//   Statement statement(text, default_database);
+//   Catalog catalog = schema.tables(statement.tables(), ...);
+//   ApprovedQuery query = approve(statement, catalog, policy, {.row_limit = 201});
+//
+// Nothing here does I/O. Each step throws an Error that names the cause and the next step.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sql/catalog.hpp"
+#include "sql/policy.hpp"
+#include "support/error.hpp"
+
+namespace sqlscout::sql {
+
+struct Syntax;
+
+// One parsed read. Anything else fails here, with no need of a server.
+class Statement {
+ public:
+  Statement(std::string_view text, std::string_view default_database);
+  Statement(Statement&&) noexcept;
+  Statement& operator=(Statement&&) noexcept;
+  ~Statement();
+
+  // The tables that approve() will look for, each once.
+  [[nodiscard]] const std::vector<TableName>& tables() const;
+  [[nodiscard]] const Syntax& syntax() const { return *syntax_; }
+
+ private:
+  std::unique_ptr<Syntax> syntax_;
+};
+
+// The tables that a view's definition names; none if it is unreadable or not understood.
+std::vector<TableName> tables_behind(const Table& view);
+
+// A table that is missing or out of scope: the two look alike. The caller, who can list tables, adds the nearest names.
+class UnknownTable : public Error {
+ public:
+  UnknownTable(TableName table, const std::string& message)
+      : Error(ErrorKind::unknown_table, message), table_(std::move(table)) {}
+  // Its database is empty when the query named none and there is no default.
+  [[nodiscard]] const TableName& table() const { return table_; }
+
+ private:
+  TableName table_;
+};
+
+struct ApprovalOptions {
+  // The server sends at most this many rows, whatever LIMIT the text has.
+  std::optional<std::uint64_t> row_limit;
+};
+
+// What the guard learned about a query.
+struct Findings {
+  std::vector<TableName> tables;  // Those that the text names.
+  // Headers as the caller wrote them, by position, where rewriting changed them. Empty or missing: the server's.
+  std::vector<std::string> column_names;
+  std::vector<std::string> warnings;  // Likely mistakes, each with its fix.
+  std::vector<std::string> notices;
+  // From the catalog alone, the most rows that the query could examine. Unset when a count is unknown.
+  std::optional<double> most_rows_examined;
+  // The server's errors and warnings may quote values that the caller must not see.
+  bool diagnostics_may_leak = false;
+  // EXPLAIN or SHOW: its warnings are not for the caller.
+  bool describes = false;
+};
+
+// The only thing that db/ will run for a caller, and only approve() can make one.
+class ApprovedQuery {
+ public:
+  // One statement with no comments, rewritten so that it cannot mean more than what was approved.
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] const Findings& findings() const { return findings_; }
+
+ private:
+  friend ApprovedQuery approve(const Statement&, const Catalog&, const Policy&, const ApprovalOptions&);
+  ApprovedQuery(std::string text, Findings findings) : text_(std::move(text)), findings_(std::move(findings)) {}
+
+  std::string text_;
+  Findings findings_;
+};
+
+// On unknown_table or unknown_column the catalog may be stale: load it again and call this once more.
+ApprovedQuery approve(const Statement& statement, const Catalog& catalog, const Policy& policy,
+                      const ApprovalOptions& options);
+
+}  // namespace sqlscout::sql

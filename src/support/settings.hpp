@@ -1,0 +1,60 @@
+// Everything that a user can set. The initialisers here are the defaults; settings_table.cpp gives each field its
+// variable, flag, key in sqlscout.toml and line in the docs.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace sqlscout {
+
+enum class SslMode : std::uint8_t { disabled, preferred, required, verify_ca, verify_identity };
+
+struct Login {
+  std::string host;
+  std::optional<std::uint16_t> port;  // A port means TCP, for "localhost" too.
+  std::string socket;
+  std::string user;
+  std::string password;
+  std::string database;
+  std::optional<SslMode> ssl_mode;  // Unset: required, unless the server is on this machine.
+  std::string ssl_ca;
+  std::string time_zone;  // Empty: the server's.
+};
+
+struct Limits {
+  std::size_t max_rows = 200;
+  std::size_t max_result_bytes = 24'000;
+  std::chrono::milliseconds timeout = std::chrono::seconds(15);
+  std::size_t max_connections = 4;
+};
+
+struct PolicySettings {
+  std::vector<std::string> databases;
+};
+
+// One database server, and what callers may do with it.
+struct SourceSettings {
+  Login login;
+  Limits limits;
+  PolicySettings policy;
+};
+
+struct ModelSettings {
+  std::string name;
+  std::string openai_base_url;
+  std::string openai_api_key;
+};
+
+struct Settings {
+  SourceSettings source;
+  ModelSettings model;
+  std::string prompts_folder;
+  std::string log_level = "info";
+};
+
+}  // namespace sqlscout
