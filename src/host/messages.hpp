@@ -1,0 +1,43 @@
+// What passes between the loop, the model and the tools, free of any provider's wire format.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace sqlscout::host {
+
+struct Tool {
+  std::string name;
+  std::string description;
+  std::string input_schema;  // JSON text.
+};
+
+struct ToolReply {
+  std::string text;
+  bool is_error = false;
+};
+
+struct ToolCall {
+  std::string id;
+  std::string name;
+  std::string arguments;      // As the model wrote them, so perhaps not JSON.
+  std::string provider_data;  // Opaque to the loop; the provider wants it back with the call.
+};
+
+enum class Role : std::uint8_t { system, user, assistant, tool };
+
+struct Message {
+  Role role = Role::user;
+  std::string text;
+  std::vector<ToolCall> calls;  // An assistant's.
+  std::string call_id;          // The call that a tool message answers.
+  std::string provider_data;    // As in ToolCall.
+};
+
+struct ModelReply {
+  Message message;
+  bool cut_short = false;  // It ran into the model's length limit.
+};
+
+}  // namespace sqlscout::host
