@@ -18,12 +18,13 @@ sqlscout_part(schema_index PUBLIC sqlscout_sql PRIVATE ICU::uc stemmer)
 sqlscout_part(server PUBLIC sqlscout_support nlohmann_json::nlohmann_json PRIVATE Boost::headers)
 sqlscout_part(tools PUBLIC sqlscout_server sqlscout_schema_index sqlscout_db)
 sqlscout_part(host PUBLIC sqlscout_support nlohmann_json::nlohmann_json)
-sqlscout_part(cli PUBLIC sqlscout_host sqlscout_tools PRIVATE CLI11::CLI11)
+sqlscout_part(cli PUBLIC sqlscout_host sqlscout_tools)
 
 sqlscout_embed(sqlscout_support prompts embedded_prompts)
 
 add_executable(sqlscout src/cli/main.cpp)
-target_link_libraries(sqlscout PRIVATE sqlscout_cli)
+target_compile_definitions(sqlscout PRIVATE SQLSCOUT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sqlscout PRIVATE sqlscout_cli CLI11::CLI11)
 
 if(SQLSCOUT_TESTS)
   enable_testing()

@@ -1,1 +1,107 @@
-int main() {}
+// The command line. This is the only file that includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+#include <cstdio>
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/settings_loader.hpp"
+#include "support/settings_table.hpp"
+
+namespace sqlscout::cli {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "sqlscout " SQLSCOUT_VERSION);
+    app_.require_subcommand(0, 1);
+  }
+
+  // Returns the subcommand, to add flags to, and the options that those flags should fill.
+  template <class Options>
+  std::pair<CLI::App&, Options&> add(const std::string& name, const std::string& summary,
+                                     int (*run)(const Options&, const Settings&)) {
+    CLI::App& command = *app_.add_subcommand(name, summary);
+    const auto options = std::make_shared<Options>();
+    // Only the chosen subcommand pays for declaring the settings.
+    command.preparse_callback([this, &command](std::size_t) { add_settings(command); });
+    command.callback([this, run, options] {
+      const Settings settings = load_settings(flags_, current_environment());
+      log::set_level(settings.log_level);
+      exit_code_ = run(*options, settings);
+    });
+    return {command, *options};
+  }
+
+  int execute(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ExtrasError&) {
+      reject_extra_arguments();
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : 1;
+    }
+    if (app_.get_subcommands().empty()) fail(ErrorKind::invalid_argument, "Name a subcommand.\n\n{}", app_.help());
+    return exit_code_;
+  }
+
+ private:
+  void add_settings(CLI::App& command) {
+    const auto add_flag = [&](const std::string& flag, std::string_view description, std::string_view variable) {
+      command.add_option(flag, flags_[flag], fmt::format("{} [{}]", description, variable))
+          ->group("Settings")
+          ->type_name("VALUE")
+          ->take_last();
+    };
+    add_flag("--config", "The settings file, in TOML.", "SQLSCOUT_CONFIG");
+    for (const Setting& setting : settings_table()) {
+      if (!setting.secret) add_flag(setting.flag(), setting.description, setting.variable);
+    }
+  }
+
+  // CLI11's own message repeats the arguments, and one of them may be a password.
+  [[noreturn]] void reject_extra_arguments() const {
+    for (const std::string& argument : app_.remaining(true)) {
+      if (!argument.starts_with('-')) continue;
+      const std::string flag = argument.substr(0, argument.starts_with("--") ? argument.find('=') : 2);
+      for (const Setting& setting : settings_table()) {
+        if (setting.flag() != flag) continue;
+        if (!setting.secret) fail(ErrorKind::invalid_argument, "Put {} after the subcommand.", flag);
+        fail(ErrorKind::invalid_argument, "There is no {}, since other users can read a command line. Set {} instead.",
+             flag, setting.variable);
+      }
+      fail(ErrorKind::invalid_argument, "Unknown flag {}. Add --help to see the flags.", flag);
+    }
+    if (app_.get_subcommands().empty()) fail(ErrorKind::invalid_argument, "Unknown subcommand.\n\n{}", app_.help());
+    fail(ErrorKind::invalid_argument, "Too many arguments. Put quotes around text with spaces, or add --help.");
+  }
+
+  CLI::App app_{"Lets an AI assistant answer questions from a MySQL database.", "sqlscout"};
+  NamedValues flags_;
+  int exit_code_ = 0;
+};
+
+void add_subcommands(CommandLine& line) {
+  // For one with flags: auto [command, options] = line.add(...); command.add_flag("--name", options.name, "...");
+  line.add("serve", "Run the MCP server on stdin and stdout.", run_serve);
+}
+
+}  // namespace
+}  // namespace sqlscout::cli
+
+int main(int argc, char** argv) {
+  // A peer that has gone is an error to handle, not a reason to die.
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  try {
+    sqlscout::cli::CommandLine line;
+    sqlscout::cli::add_subcommands(line);
+    return line.execute(argc, argv);
+  } catch (const std::exception& error) {
+    std::ignore = std::fprintf(stderr, "sqlscout: %s\n", error.what());
+    return 1;
+  }
+}

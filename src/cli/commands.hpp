@@ -1,0 +1,11 @@
+// The subcommands, one source file each. main.cpp fills in their options; they return the exit code, or throw Error.
+#pragma once
+
+#include "support/settings.hpp"
+
+namespace sqlscout::cli {
+
+struct ServeOptions {};
+int run_serve(const ServeOptions& options, const Settings& settings);
+
+}  // namespace sqlscout::cli

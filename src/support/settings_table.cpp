@@ -1,0 +1,91 @@
+#include "support/settings_table.hpp"
+
+#include "support/settings_dsn.hpp"
+#include "support/settings_fields.hpp"
+
+namespace sqlscout {
+namespace {
+
+// A URL here would carry its password into every message that names the host.
+SettingField host_field() {
+  const auto parse = [](std::string_view value) {
+    return value.find_first_of("/@") == std::string_view::npos ? std::optional(std::string(trim(value))) : std::nullopt;
+  };
+  return fields::custom(&Login::host, SettingField::Shape::single,
+                        "a host name or address (a URL goes in MYSQL_DSN, a socket in MYSQL_SOCKET)", parse,
+                        std::identity());
+}
+
+// Sets the settings that the URL has parts for, and so has no value of its own.
+SettingField dsn_field() {
+  const auto parse = [](Settings& settings, std::string_view url) {
+    const auto parts = split_dsn(url);
+    if (!parts) return false;
+    // The URL says where the server is, whatever a weaker source said.
+    settings.source.login.port.reset();
+    settings.source.login.socket.clear();
+    return std::ranges::all_of(settings_table(), [&](const Setting& setting) {
+      const auto part = parts->find(std::string(setting.key));
+      return part == parts->end() || setting.field.parse(settings, part->second);
+    });
+  };
+  return {SettingField::Shape::single,
+          "a URL like mysql://user:password@host:3306/database?ssl-mode=REQUIRED (options: ssl-mode, ssl-ca, socket)",
+          parse, [](const Settings&) { return std::string(); }};
+}
+
+std::vector<Setting> declare_settings() {
+  using namespace fields;
+  constexpr bool secret = true;
+  return {
+      // First, so that the single settings beside it can replace its parts.
+      {"dsn", "MYSQL_DSN", dsn_field(), "The whole login as one mysql:// URL."},
+      {"host", "MYSQL_HOST", host_field(), "The database server's name or address.", "localhost"},
+      {"port", "MYSQL_PORT", number(&Login::port, std::uint16_t{1}, std::uint16_t{65'535}),
+       "Its TCP port. A port means TCP, for localhost too.", "the client library's"},
+      {"socket", "MYSQL_SOCKET", path(&Login::socket), "Its Unix socket.", "the client library's"},
+      {"user", "MYSQL_USER", text(&Login::user), "The account to log in with.", "your login name"},
+      {"password", "MYSQL_PASSWORD", text(&Login::password), "The account's password.", "none", secret},
+      {"database", "MYSQL_DATABASE", text(&Login::database),
+       "The default database and, unless SQLSCOUT_DATABASES is set, the only one in scope."},
+      {"databases", "SQLSCOUT_DATABASES", list(&PolicySettings::databases),
+       "The databases in scope; `*` stands for any characters.", "the default database, or all but the system's"},
+      {"ssl_mode", "MYSQL_SSL_MODE",
+       choice<SslMode>(&Login::ssl_mode, {"DISABLED", "PREFERRED", "REQUIRED", "VERIFY_CA", "VERIFY_IDENTITY"}),
+       "Whether the connection is encrypted and the server verified.",
+       "REQUIRED, unless the server is on this machine"},
+      {"ssl_ca", "MYSQL_SSL_CA", path(&Login::ssl_ca), "The PEM file of the authority that signed its certificate."},
+      {"time_zone", "SQLSCOUT_TIME_ZONE", text(&Login::time_zone),
+       "The session's time zone, and so the meaning of \"today\".", "the server's"},
+      {"max_rows", "SQLSCOUT_MAX_ROWS", number(&Limits::max_rows, 1UZ, 100'000'000UZ), "Rows in one reply."},
+      {"max_result_bytes", "SQLSCOUT_MAX_RESULT_BYTES", number(&Limits::max_result_bytes, 500UZ, 1'000'000'000UZ),
+       "Text in one reply, for every tool."},
+      {"timeout", "SQLSCOUT_TIMEOUT", seconds(&Limits::timeout), "The time that one call may take."},
+      {"max_connections", "SQLSCOUT_MAX_CONNECTIONS", number(&Limits::max_connections, 1UZ, 256UZ),
+       "Connections for queries, opened when needed."},
+      {"model", "SQLSCOUT_MODEL", text(&ModelSettings::name), "The model that the host asks."},
+      {"openai_base_url", "OPENAI_BASE_URL", text(&ModelSettings::openai_base_url),
+       "The address of an OpenAI-compatible API."},
+      {"openai_api_key", "OPENAI_API_KEY", text(&ModelSettings::openai_api_key), "That API's key.", "none", secret},
+      {"prompts", "SQLSCOUT_PROMPTS", path(&Settings::prompts_folder),
+       "A folder whose files replace those of the same name in prompts/."},
+      {"log_level", "SQLSCOUT_LOG_LEVEL",
+       choice<std::string>(&Settings::log_level, {"debug", "info", "warning", "error", "off"}),
+       "How much is logged to stderr."},
+  };
+}
+
+}  // namespace
+
+std::string Setting::flag() const {
+  std::string name = fmt::format("--{}", key);
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
+std::span<const Setting> settings_table() {
+  static const std::vector<Setting> table = declare_settings();
+  return table;
+}
+
+}  // namespace sqlscout
