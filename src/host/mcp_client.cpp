@@ -110,8 +110,8 @@ std::vector<Tool> McpClient::list_tools(const Deadline& deadline) {
     }
     const Json& result = member(response, "result");
     for (const Json& tool : list_member(result, "tools")) {
-      tools.push_back(
-          {text_member(tool, "name"), text_member(tool, "description"), json_line(member(tool, "inputSchema"))});
+      const std::string name = text_member(tool, "name");
+      tools.push_back({name, text_member(tool, "description"), json_line(member(tool, "inputSchema")), name});
     }
     const Json& cursor = member(result, "nextCursor");
     if (!cursor.is_string() || cursor == member(params, "cursor")) break;

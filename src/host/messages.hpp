@@ -11,6 +11,7 @@ struct Tool {
   std::string name;
   std::string description;
   std::string input_schema;  // JSON text.
+  std::string own_name;      // Its server's name for it, which `name` differs from after a clash.
 };
 
 struct ToolReply {

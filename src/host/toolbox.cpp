@@ -1,0 +1,48 @@
+#include "host/toolbox.hpp"
+
+#include <algorithm>
+
+#include "host/json.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace sqlscout::host {
+namespace {
+
+// OpenAI allows fewer names than MCP does.
+std::string acceptable_name(std::string name, const std::string& ending = {}) {
+  constexpr std::size_t max_length = 64;
+  std::ranges::replace_if(name, [](char c) { return !is_ascii_letter(c) && !is_ascii_digit(c) && c != '-'; }, '_');
+  return name.substr(0, max_length - ending.size()) + ending;
+}
+
+}  // namespace
+
+Toolbox::Toolbox(std::span<const ServerEntry> servers, const Deadline& deadline) {
+  for (const ServerEntry& server : servers) {
+    McpClient& client = clients_.emplace_back(server.command, deadline);
+    for (Tool& tool : client.list_tools(deadline)) {
+      tool.name = free_name(server.name, tool.own_name);
+      if (servers.size() > 1) tool.description = fmt::format("[{}] {}", server.name, tool.description);
+      routes_.emplace(tool.name, Route{&client, tool.own_name});
+      tools_.push_back(std::move(tool));
+    }
+    if (!instructions_.contains(client.instructions())) instructions_ += client.instructions() + "\n";
+  }
+  if (tools_.empty()) fail(ErrorKind::configuration, "The MCP servers offer no tools. Name one that does.");
+}
+
+std::string Toolbox::free_name(const std::string& server, const std::string& tool) const {
+  std::string name = acceptable_name(tool);
+  for (int attempt = 1; name.empty() || routes_.contains(name); ++attempt) {
+    name = acceptable_name(fmt::format("{}_{}", server, tool), attempt == 1 ? "" : fmt::format("_{}", attempt));
+  }
+  return name;
+}
+
+ToolReply Toolbox::call(const ToolCall& call, const Deadline& deadline) {
+  const Route& route = routes_.at(call.name);
+  return route.client->call_tool(route.own_name, parse_json(call.arguments), deadline);
+}
+
+}  // namespace sqlscout::host

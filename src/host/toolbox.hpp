@@ -1,0 +1,41 @@
+// The tools of several MCP servers, under names that a model accepts. For one thread, which must outlive it.
+#pragma once
+
+#include <list>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "host/mcp_client.hpp"
+#include "host/mcp_config.hpp"
+
+namespace sqlscout::host {
+
+class Toolbox {
+ public:
+  // Starts the servers. A tool keeps its name unless an earlier one has it; then it becomes SERVER_NAME.
+  Toolbox(std::span<const ServerEntry> servers, const Deadline& deadline);
+
+  [[nodiscard]] const std::vector<Tool>& tools() const { return tools_; }
+  // What the servers say about using them.
+  [[nodiscard]] const std::string& instructions() const { return instructions_; }
+
+  // The call must name one of tools(), and its arguments must be a JSON object.
+  ToolReply call(const ToolCall& call, const Deadline& deadline);
+
+ private:
+  struct Route {
+    McpClient* client;
+    std::string own_name;
+  };
+
+  [[nodiscard]] std::string free_name(const std::string& server, const std::string& tool) const;
+
+  std::list<McpClient> clients_;
+  std::vector<Tool> tools_;
+  std::map<std::string, Route> routes_;
+  std::string instructions_;
+};
+
+}  // namespace sqlscout::host

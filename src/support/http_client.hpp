@@ -1,0 +1,38 @@
+// HTTP requests to model providers, over libcurl, which is initialised on first use. Any thread may call these.
+// Proxies follow the usual variables. Redirects are not followed, so a key goes only where it was aimed.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "support/deadline.hpp"
+
+namespace sqlscout {
+
+struct HttpRequest {
+  std::string url;
+  std::map<std::string, std::string> headers;
+  std::string body;
+};
+
+struct HttpResponse {
+  long status = 0;                             // 0 when no response came.
+  std::map<std::string, std::string> headers;  // Names in lower case.
+  std::string error_body;                      // The start of the body, unless the status is 2xx.
+  std::string transport_error;                 // Why the connection failed or broke, if it did.
+};
+
+// Hands a 2xx body to `on_body` as it arrives, until that returns false or throws.
+// Fails with ErrorKind::timeout or ErrorKind::cancelled when the deadline passes.
+HttpResponse http_post(const HttpRequest& request, const Deadline& deadline,
+                       const std::function<bool(std::string_view)>& on_body);
+
+// How long to wait before repeating a failed request, or nothing if it should not be repeated. This follows OpenAI's
+// own clients: two retries for a broken connection, 408, 409, 429 and 5xx, as the response's headers advise.
+std::optional<std::chrono::milliseconds> retry_delay(const HttpResponse& response, int retries_so_far);
+
+}  // namespace sqlscout
