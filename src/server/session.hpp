@@ -1,0 +1,61 @@
+// One client's conversation, apart from any transport: the handshake, batches, pending calls, cancellation, progress.
+// It has no threads and no clock. One thread at a time calls receive(); everything else may be called from any.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/message.hpp"
+#include "server/request.hpp"
+
+namespace sqlscout::server {
+
+class Session {
+ public:
+  // Takes one whole message, without a line break. It is called from several threads, and must not block.
+  using Send = std::function<void(std::string message)>;
+  // Runs one call, which may block, and sends its reply.
+  using Job = std::function<void()>;
+
+  Session(Service& service, Send send) : service_(service), send_(std::move(send)) {}
+
+  // Answers what needs no waiting, and appends a job for each call that may. Every job must be run, once.
+  void receive(Message message, std::vector<Job>& jobs);
+
+  // Whether any pending call asked for progress. While one has, call send_progress() at a steady pace.
+  [[nodiscard]] bool wants_progress() const;
+  // Tells the client about each such call that was already pending the time before.
+  void send_progress();
+
+  // Requests stop on every call, present and future. None of them is answered.
+  void cancel_all();
+  void end_subscriptions();
+
+ private:
+  class Batch;
+  struct Pending;
+
+  void receive_batch(Message message, std::vector<Job>& jobs);
+  void receive_one(Message message, const std::shared_ptr<Batch>& batch, std::vector<Job>& jobs);
+  void receive_notification(const nlohmann::json& notification);
+  void admit(const std::shared_ptr<Pending>& pending);
+  void run(Pending& pending);
+  void forget(const Pending& pending);
+  void deliver(std::string reply, const std::shared_ptr<Batch>& batch);
+  void refuse(std::string_view id, const ProtocolError& error, const std::shared_ptr<Batch>& batch = nullptr);
+
+  Service& service_;
+  Send send_;
+  std::optional<Handshake> handshake_;
+
+  mutable std::mutex mutex_;
+  std::vector<std::shared_ptr<Pending>> pending_;
+  std::size_t pending_bytes_ = 0;
+  bool cancelled_ = false;
+};
+
+}  // namespace sqlscout::server

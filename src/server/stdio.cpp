@@ -1,0 +1,158 @@
+#include "server/stdio.hpp"
+
+#include <fcntl.h>
+
+#include <array>
+#include <atomic>
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <condition_variable>
+#include <csignal>
+#include <cstdlib>
+
+#include "server/limits.hpp"
+#include "server/line_writer.hpp"
+#include "server/session.hpp"
+#include "server/workers.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace sqlscout::server {
+namespace {
+
+namespace asio = boost::asio;
+using boost::system::error_code;
+
+// Asio makes a descriptor non-blocking, which a shell that shares the terminal would inherit. This undoes it.
+class BorrowedDescriptor {
+ public:
+  explicit BorrowedDescriptor(int descriptor) : descriptor_(descriptor), flags_(::fcntl(descriptor, F_GETFL)) {
+    if (flags_ < 0) fail(ErrorKind::configuration, "stdin or stdout is closed. Start sqlscout from an MCP client.");
+  }
+  BorrowedDescriptor(const BorrowedDescriptor&) = delete;
+  BorrowedDescriptor& operator=(const BorrowedDescriptor&) = delete;
+  ~BorrowedDescriptor() { ::fcntl(descriptor_, F_SETFL, flags_); }
+
+  [[nodiscard]] asio::posix::stream_descriptor open(asio::io_context& io) const {
+    return {io, ::fcntl(descriptor_, F_DUPFD_CLOEXEC, 0)};
+  }
+
+ private:
+  int descriptor_;
+  int flags_;
+};
+
+// The thread that reads a request starts the next read, which another thread will complete, and then runs the call and
+// writes its reply itself. The thread that calls run() only waits for the end.
+class StdioServer {
+ public:
+  StdioServer(Service& service, const StdioOptions& options)
+      : options_(options),
+        borrowed_input_(options.input),
+        borrowed_output_(options.output),
+        session_(service, [this](std::string message) { writer_.write(std::move(message)); }) {}
+
+  void run() {
+    signals_.async_wait([this](const error_code&, int) { end(); });
+    read();
+    workers_.start();
+    wait_for_end();
+    session_.cancel_all();
+    if (!workers_.wait_until_idle(std::chrono::seconds(3))) {
+      log::warning("A call did not stop in time. Exiting without it.");
+      std::_Exit(1);
+    }
+  }
+
+ private:
+  void read() {
+    if (ended_ || !writer_.is_within(max_unread_bytes, [this] { read(); })) return;
+    input_.async_read_some(asio::buffer(buffer_), [this](const error_code& error, std::size_t size) {
+      if (error && error != asio::error::eof) log::warning("Cannot read stdin: " + error.message());
+      take(error ? reader_.finish() : reader_.feed({buffer_.data(), size}), error.failed());
+    });
+  }
+
+  void take(std::vector<Message> messages, bool is_last) {
+    std::vector<Session::Job> jobs;
+    for (Message& message : messages) session_.receive(std::move(message), jobs);
+    workers_.add(jobs);
+    if (!jobs.empty()) keep_progress_going();
+    for (std::size_t i = 1; i < jobs.size(); ++i) asio::post(io_, [this] { workers_.run_one(); });
+    if (is_last) {
+      input_ended_ = true;
+      end_if_all_answered();
+    } else {
+      read();
+    }
+    if (!jobs.empty()) workers_.run_one();
+  }
+
+  // The timer runs only while a call wants it, so an idle server never wakes.
+  void keep_progress_going() {
+    const std::scoped_lock lock(progress_mutex_);
+    if (progress_due_ || !session_.wants_progress()) return;
+    progress_due_ = true;
+    progress_timer_.expires_after(options_.progress_interval);
+    progress_timer_.async_wait([this](const error_code&) {
+      session_.send_progress();
+      {
+        const std::scoped_lock relock(progress_mutex_);
+        progress_due_ = false;
+      }
+      keep_progress_going();
+    });
+  }
+
+  void end_if_all_answered() {
+    if (!input_ended_ || !workers_.is_idle()) return;
+    // Two threads can get here at once, and neither may end while the other has yet to write.
+    const std::scoped_lock lock(last_replies_mutex_);
+    session_.end_subscriptions();
+    if (writer_.is_within(0, [this] { end(); })) end();
+  }
+
+  void end() {
+    const std::scoped_lock lock(ended_mutex_);
+    ended_ = true;
+    has_ended_.notify_all();
+  }
+
+  void wait_for_end() {
+    std::unique_lock lock(ended_mutex_);
+    has_ended_.wait(lock, [this] { return ended_.load(); });
+  }
+
+  StdioOptions options_;
+  BorrowedDescriptor borrowed_input_;
+  BorrowedDescriptor borrowed_output_;
+  asio::io_context io_;
+  asio::executor_work_guard<asio::io_context::executor_type> keep_running_{io_.get_executor()};
+  asio::signal_set signals_{io_, SIGTERM, SIGINT, SIGHUP};
+
+  asio::posix::stream_descriptor input_ = borrowed_input_.open(io_);
+  std::array<char, 64UZ * 1024> buffer_{};
+  LineReader reader_;
+  LineWriter writer_{borrowed_output_.open(io_), [this] { end(); }};
+  Session session_;
+
+  std::mutex progress_mutex_;
+  asio::steady_timer progress_timer_{io_};
+  bool progress_due_ = false;
+
+  std::mutex last_replies_mutex_;
+  std::atomic<bool> input_ended_ = false;
+  std::mutex ended_mutex_;
+  std::condition_variable has_ended_;
+  std::atomic<bool> ended_ = false;
+  // Last, so that the threads end before anything that they use.
+  Workers workers_{io_, [this] { end_if_all_answered(); }};
+};
+
+}  // namespace
+
+void serve_stdio(Service& service, const StdioOptions& options) { StdioServer(service, options).run(); }
+
+}  // namespace sqlscout::server

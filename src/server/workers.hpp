@@ -1,0 +1,52 @@
+// The threads of an io_context whose handlers may block. There is always one more thread than running jobs, so input,
+// timers and signals are served whatever the jobs do. Threads start on demand, and sleep without waking when idle.
+#pragma once
+
+#include <pthread.h>
+
+#include <boost/asio/io_context.hpp>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <vector>
+
+namespace sqlscout::server {
+
+class Workers {
+ public:
+  using Job = std::function<void()>;
+
+  // `when_idle` is called each time the last job ends.
+  Workers(boost::asio::io_context& io, std::function<void()> when_idle);
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  // Stops the io_context and waits for the threads.
+  ~Workers();
+
+  // Starts the first thread. The io_context must have work by then, and keep some.
+  void start();
+  // Queues jobs, each of which needs one later call of run_one() from a handler.
+  void add(std::vector<Job>& jobs);
+  // Runs a queued job on this thread, unless the most that may run at once already do: then one of those takes it.
+  void run_one();
+
+  [[nodiscard]] bool is_idle() const;
+  bool wait_until_idle(std::chrono::milliseconds patience);
+
+ private:
+  bool start_thread();
+
+  boost::asio::io_context& io_;
+  std::function<void()> when_idle_;
+  mutable std::mutex mutex_;
+  std::condition_variable became_idle_;
+  std::vector<pthread_t> threads_;
+  std::deque<Job> queue_;
+  std::size_t running_ = 0;
+  std::size_t deferred_ = 0;  // Calls of run_one() that the running threads have to make up for.
+  bool stopping_ = false;
+};
+
+}  // namespace sqlscout::server
