@@ -1,0 +1,70 @@
+#include "schema_index/visible.hpp"
+
+#include <algorithm>
+
+#include "sql/quote.hpp"
+#include "support/text.hpp"
+
+namespace sqlscout::schema_index {
+namespace {
+
+bool shows_columns(const sql::Policy& policy, const sql::TableName& table, std::span<const std::string> columns) {
+  return policy.shows(table) &&
+         std::ranges::all_of(columns, [&](const std::string& name) { return policy.shows(table, name); });
+}
+
+void remove_columns(sql::Table& table, std::span<const std::string> hidden) {
+  const auto is_hidden = [&](const std::string& name) { return std::ranges::count(hidden, name) > 0; };
+  // The server prints expressions with every column in backticks.
+  const auto mentions_hidden = [&](std::string_view expression) {
+    const std::string lower = to_lower(expression);
+    return std::ranges::any_of(hidden,
+                               [&](const auto& name) { return lower.contains(to_lower(sql::quote_name(name))); });
+  };
+  std::erase_if(table.columns, [&](const sql::Column& column) { return is_hidden(column.name); });
+  for (sql::Column& column : table.columns) {
+    if (mentions_hidden(column.generated_from)) column.generated_from.clear();
+    if (mentions_hidden(column.default_value.value_or(""))) column.default_value.reset();
+  }
+  // What an index on an expression reads is unknown, so it may be hidden.
+  std::erase_if(table.indexes, [&](const sql::Index& index) {
+    return std::ranges::any_of(index.columns, [&](const std::string& name) { return name.empty() || is_hidden(name); });
+  });
+}
+
+}  // namespace
+
+std::shared_ptr<const sql::Table> visible(const std::shared_ptr<const sql::Table>& table, const sql::Policy& policy) {
+  if (!policy.shows(table->id)) return nullptr;
+  std::vector<std::string> hidden;
+  for (const sql::Column& column : table->columns) {
+    if (!policy.shows(table->id, column.name)) hidden.push_back(column.name);
+  }
+  const auto names_hidden = [&](const sql::ForeignKey& key) {
+    return !shows_columns(policy, key.from, key.from_columns) || !shows_columns(policy, key.to, key.to_columns);
+  };
+  // Sharing the untouched tables keeps an index from doubling the catalog's memory.
+  if (hidden.empty() && table->view_definition.empty() && std::ranges::none_of(table->foreign_keys, names_hidden)) {
+    return table;
+  }
+  auto copy = std::make_shared<sql::Table>(*table);
+  copy->view_definition.clear();  // It may name anything.
+  if (!hidden.empty()) remove_columns(*copy, hidden);
+  std::erase_if(copy->foreign_keys, names_hidden);
+  return copy;
+}
+
+std::vector<sql::ForeignKey> visible_keys_to(const sql::TableName& target, const sql::Catalog& catalog,
+                                             const sql::Policy& policy) {
+  const auto points_here = [&](const sql::ForeignKey& key) { return key.to == target; };
+  std::vector<sql::ForeignKey> keys;
+  for (const auto& table : catalog.tables()) {
+    if (std::ranges::none_of(table->foreign_keys, points_here)) continue;
+    if (const auto shown = visible(table, policy)) {
+      std::ranges::copy_if(shown->foreign_keys, std::back_inserter(keys), points_here);
+    }
+  }
+  return keys;
+}
+
+}  // namespace sqlscout::schema_index

@@ -1,0 +1,21 @@
+// The one place where a policy is applied to what is shown of the catalog. Listings, DDL, resources and the search
+// index all start from here.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "sql/catalog.hpp"
+#include "sql/policy.hpp"
+
+namespace sqlscout::schema_index {
+
+// The table without anything that names what the policy hides. Null if it is hidden itself, and the same object if
+// nothing had to go.
+std::shared_ptr<const sql::Table> visible(const std::shared_ptr<const sql::Table>& table, const sql::Policy& policy);
+
+// The foreign keys in `catalog` that point at `target`, from the tables as visible() shows them.
+std::vector<sql::ForeignKey> visible_keys_to(const sql::TableName& target, const sql::Catalog& catalog,
+                                             const sql::Policy& policy);
+
+}  // namespace sqlscout::schema_index

@@ -1,0 +1,56 @@
+// All that one call works with. It belongs to the thread that serves the call.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "db/source.hpp"
+#include "schema_index/publisher.hpp"
+#include "server/service.hpp"
+#include "sql/policy.hpp"
+#include "support/deadline.hpp"
+
+namespace sqlscout::tools {
+
+// What a call did, noted as it goes, so that a failed call has it too.
+struct CallRecord {
+  std::string sql;  // As the caller wrote it.
+  std::vector<sql::TableName> tables;
+  std::size_t rows = 0;
+};
+
+class Context {
+ public:
+  Context(db::Source& source, schema_index::Publisher& indexes, const server::Call& call)
+      : source_(source),
+        indexes_(indexes),
+        call_(call),
+        deadline_(Deadline::after(source.settings().limits.timeout, call.stop)) {}
+
+  db::Source& source() { return source_; }
+  db::Schema& schema() { return source_.schema(); }
+  schema_index::Publisher& indexes() { return indexes_; }
+  CallRecord& record() { return record_; }
+  [[nodiscard]] const server::Call& call() const { return call_; }
+  [[nodiscard]] const Deadline& deadline() const { return deadline_; }
+  [[nodiscard]] const Limits& limits() const { return source_.settings().limits; }
+
+  // Fetched on first use, so that a bad argument or statement is named even while the database is down.
+  const std::shared_ptr<const sql::Policy>& shared_policy() {
+    if (!policy_) policy_ = source_.policy(deadline_);
+    return policy_;
+  }
+  const sql::Policy& policy() { return *shared_policy(); }
+
+ private:
+  db::Source& source_;
+  schema_index::Publisher& indexes_;
+  const server::Call& call_;
+  Deadline deadline_;
+  std::shared_ptr<const sql::Policy> policy_;
+  CallRecord record_;
+};
+
+}  // namespace sqlscout::tools

@@ -1,0 +1,102 @@
+#include "tools/descriptions.hpp"
+
+#include <algorithm>
+
+#include "schema_index/visible.hpp"
+#include "sql/quote.hpp"
+#include "support/json_text.hpp"
+#include "support/text.hpp"
+#include "tools/ddl.hpp"
+#include "tools/lines.hpp"
+
+namespace sqlscout::tools {
+namespace {
+
+// Null while the catalog of a large schema is loading.
+std::shared_ptr<const sql::Catalog> whole_catalog_if_quick(Context& context) {
+  constexpr std::size_t small_schema = 500;
+  if (auto loaded = context.schema().whole_if_loaded()) return loaded;
+  if (context.schema().listing(db::Freshness::usual, context.deadline())->tables.size() > small_schema) return nullptr;
+  return context.schema().whole(context.deadline());
+}
+
+bool write_description(Reply& reply, const sql::TableName& id, std::string_view ddl, std::string_view more) {
+  std::string& out = reply.body();
+  reply.begin_item();
+  if (reply.is_json()) {
+    append_json_string(out.append(R"({"name":)"), full_name(id));
+    append_json_string(out.append(R"(,"ddl":)"), ddl);
+    out.append(more).append("}");
+  } else {
+    out.append(ddl).append(more);
+  }
+  return reply.end_item();
+}
+
+void explain_missing_tables(Reply& reply, std::vector<std::string> names, bool first_is_partial) {
+  const std::size_t longest_list = reply.limit() / 8;
+  reply.when_cut([names = std::move(names), first_is_partial, longest_list](std::size_t shown) {
+    std::string advice;
+    if (first_is_partial) advice = "The table is shown in part: query information_schema.columns for the rest.";
+    if (shown < names.size()) {
+      advice += fmt::format("{}Call get_table_schema for the other {}: {}", advice.empty() ? "" : " ",
+                            names.size() - shown, shortened(join(std::span(names).subspan(shown), ", "), longest_list));
+    }
+    return Cut{advice.empty() ? "Query the tables for more than the samples show." : advice};
+  });
+}
+
+// The whole lines within `bytes`, unless that would waste most of them on account of one very long line.
+std::string start_of_ddl(std::string_view ddl, std::size_t bytes) {
+  const std::size_t whole_lines = ddl.substr(0, bytes).rfind('\n') + 1;
+  if (whole_lines >= bytes / 2) return std::string(ddl.substr(0, whole_lines));
+  return shortened(ddl, bytes) + '\n';
+}
+
+}  // namespace
+
+std::string full_name(const sql::TableName& table) { return table.database + '.' + table.name; }
+
+std::vector<Description> describe_tables(Context& context, Reply& reply, std::span<const TablePointer> tables) {
+  const sql::Policy& policy = context.policy();
+  const std::shared_ptr<const sql::Catalog> whole = whole_catalog_if_quick(context);
+  if (!whole) reply.notice("Incoming foreign keys are still loading. Ask again to see them.");
+  std::vector<Description> descriptions;
+  for (const TablePointer& table : tables) {
+    context.record().tables.push_back(table->id);
+    std::vector<sql::ForeignKey> incoming;
+    if (whole) incoming = schema_index::visible_keys_to(table->id, *whole, policy);
+    descriptions.push_back({table->id, table_ddl(*table, incoming, policy.default_database())});
+  }
+  return descriptions;
+}
+
+void write_descriptions(Context& context, Reply& reply, std::span<const Description> descriptions,
+                        std::string_view json_members) {
+  const auto begin = [&] {
+    reply.restart();
+    if (reply.is_json()) reply.body() += json_members;
+    reply.begin_list("tables");
+  };
+  std::vector<std::string> names;
+  for (const Description& table : descriptions) {
+    names.push_back(sql::display_name(table.id, context.policy().default_database()));
+  }
+  explain_missing_tables(reply, names, false);
+  begin();
+  for (const Description& table : descriptions) {
+    if (!write_description(reply, table.id, table.ddl, table.more)) break;
+  }
+  if (descriptions.empty() || reply.holds_first_item()) return;
+
+  const Description& first = descriptions.front();
+  reply.mark_cut();
+  explain_missing_tables(reply, names, true);
+  largest_fitting(first.ddl.size(), [&](std::size_t bytes) {
+    begin();
+    write_description(reply, first.id, start_of_ddl(first.ddl, bytes), {});
+    return reply.holds_first_item();
+  });
+}
+
+}  // namespace sqlscout::tools

@@ -1,0 +1,70 @@
+#include "tools/query.hpp"
+
+#include <algorithm>
+
+#include "tools/lines.hpp"
+#include "tools/table_names.hpp"
+
+namespace sqlscout::tools {
+namespace {
+
+bool is_unknown_name(const Error& error) {
+  return error.kind() == ErrorKind::unknown_table || error.kind() == ErrorKind::unknown_column;
+}
+
+// The server repeats a warning for each row, so one of each kind is passed on.
+void pass_on_warnings(Reply& reply, std::span<const db::ServerWarning> warnings, const sql::Findings& findings) {
+  if (findings.describes) return;
+  std::vector<unsigned> seen;
+  for (const db::ServerWarning& warning : warnings) {
+    if (std::ranges::count(seen, warning.code) > 0) continue;
+    seen.push_back(warning.code);
+    const bool repeated = std::ranges::count(warnings, warning.code, &db::ServerWarning::code) > 1;
+    const std::string message =
+        findings.diagnostics_may_leak ? "Text withheld: it may quote protected values." : reworded(warning.message);
+    reply.warn(fmt::format("{} (server warning {}{})", message, warning.code, repeated ? ", repeated" : ""));
+  }
+}
+
+}  // namespace
+
+sql::Findings send_guarded(Context& context, Reply& reply, std::string_view text, const sql::ApprovalOptions& options,
+                           const std::function<void(const sql::ApprovedQuery&)>& send) {
+  const sql::Statement statement(text, context.source().settings().login.database);
+  const auto attempt = [&](db::Freshness freshness) {
+    const sql::Policy& policy = context.policy();
+    const sql::Catalog catalog = context.schema().tables(statement.tables(), freshness, context.deadline());
+    const sql::ApprovedQuery query = sql::approve(statement, catalog, policy, options);
+    send(query);
+    for (const std::string& warning : query.findings().warnings) reply.warn(warning);
+    for (const std::string& notice : query.findings().notices) reply.notice(notice);
+    return query.findings();
+  };
+  std::ranges::copy(statement.tables(), std::back_inserter(context.record().tables));
+  try {
+    return attempt(db::Freshness::usual);
+  } catch (const Error& error) {
+    if (!is_unknown_name(error)) throw;
+  }
+  try {
+    return attempt(db::Freshness::reload);
+  } catch (const sql::UnknownTable& error) {
+    fail(error.kind(), "{} {}", error.what(), suggest_tables(context, error.table().name));
+  }
+}
+
+void run_query(Context& context, Reply& reply, std::string_view text, const RowWriter::Options& options,
+               const sql::ApprovalOptions& approval) {
+  std::optional<RowWriter> rows;
+  std::vector<db::ServerWarning> warnings;
+  const sql::Findings findings = send_guarded(context, reply, text, approval, [&](const sql::ApprovedQuery& query) {
+    context.call().progress("Running the query");
+    rows.emplace(reply, options, query.findings().column_names);
+    warnings = context.source().execute(query, *rows, context.deadline());
+  });
+  pass_on_warnings(reply, warnings, findings);
+  rows.value().finish();
+  context.record().rows += rows.value().rows_written();
+}
+
+}  // namespace sqlscout::tools
