@@ -8,4 +8,10 @@ namespace sqlscout::cli {
 struct ServeOptions {};
 int run_serve(const ServeOptions& options, const Settings& settings);
 
+struct AskOptions {
+  std::string question;
+  std::string mcp_config;
+};
+int run_ask(const AskOptions& options, const Settings& settings);
+
 }  // namespace sqlscout::cli

@@ -88,6 +88,10 @@ class CommandLine {
 void add_subcommands(CommandLine& line) {
   // For one with flags: auto [command, options] = line.add(...); command.add_flag("--name", options.name, "...");
   line.add("serve", "Run the MCP server on stdin and stdout.", run_serve);
+
+  auto [ask, ask_options] = line.add("ask", "Answer one question, with a model.", run_ask);
+  ask.add_option("question", ask_options.question, "The question, in quotes.")->required();
+  ask.add_option("--mcp-config", ask_options.mcp_config, "An mcp.json whose servers to use instead of sqlscout's own.");
 }
 
 }  // namespace

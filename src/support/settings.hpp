@@ -48,6 +48,7 @@ struct ModelSettings {
   std::string name;
   std::string openai_base_url;
   std::string openai_api_key;
+  std::chrono::milliseconds ask_timeout = std::chrono::minutes(10);
 };
 
 struct Settings {

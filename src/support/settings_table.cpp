@@ -67,6 +67,8 @@ std::vector<Setting> declare_settings() {
       {"openai_base_url", "OPENAI_BASE_URL", text(&ModelSettings::openai_base_url),
        "The address of an OpenAI-compatible API."},
       {"openai_api_key", "OPENAI_API_KEY", text(&ModelSettings::openai_api_key), "That API's key.", "none", secret},
+      {"ask_timeout", "SQLSCOUT_ASK_TIMEOUT", seconds(&ModelSettings::ask_timeout),
+       "The time that the host may spend on one question."},
       {"prompts", "SQLSCOUT_PROMPTS", path(&Settings::prompts_folder),
        "A folder whose files replace those of the same name in prompts/."},
       {"log_level", "SQLSCOUT_LOG_LEVEL",
