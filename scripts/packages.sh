@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034  # The scripts that source this file use the lists.
+# shellcheck shell=bash disable=SC2034  # steps.sh, which sources this file, uses the lists.
 # The Debian and Ubuntu packages that each job needs. With "a|b", either will do, and the first that apt has is
 # installed. A package that conflicts with what a user may have is listed only when nothing else serves.
 
@@ -40,11 +40,12 @@ if [[ ! -e /usr/include/mysql/mysql.h && ! -e /usr/include/mariadb/mysql.h ]]; t
 fi
 
 # The -core packages hold the programs alone: no system service, user or data folder.
-if ! PATH=$PATH:/usr/sbin type -P mariadbd >/dev/null && ! PATH=$PATH:/usr/sbin type -P mysqld >/dev/null; then
-  if [[ -e /usr/bin/mysql && ! -e /usr/bin/mariadb ]]; then
-    # MariaDB's packages would displace Oracle's client.
-    server_packages+=(default-mysql-server-core)
-  else
-    server_packages+=(mariadb-server-core mariadb-client-core)
-  fi
+if has_program mariadbd; then
+  has_program my_print_defaults || server_packages+=(mariadb-client-core) # mariadb-install-db calls it.
+elif has_program mysqld; then
+  : # The demo runs on MySQL too, and MariaDB's packages would displace it.
+elif [[ -e /usr/bin/mysql && ! -e /usr/bin/mariadb ]]; then
+  server_packages+=(default-mysql-server-core) # They would displace Oracle's client as well.
+else
+  server_packages+=(mariadb-server-core mariadb-client-core)
 fi

@@ -3,7 +3,6 @@
 # Set-up steps write to stderr and leave stdin unread: with `./run demo --serve`, stdin and stdout carry the protocol.
 
 : "${root:?}"
-source "$root/scripts/packages.sh"
 
 # Downloaded tools live outside the checkout, so that every clone shares them.
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/sqlscout/tools
@@ -15,7 +14,9 @@ die() {
   exit 1
 }
 
-has_program() { type -P "$1" >/dev/null; }
+has_program() { PATH=$PATH:/usr/sbin type -P "$1" >/dev/null; }
+
+source "$root/scripts/packages.sh"
 
 is_installed() {
   local choices
@@ -113,6 +114,9 @@ provide_node() {
 
 provide_test_tools() {
   install_packages "${build_packages[@]}" "${server_packages[@]}" "${test_packages[@]}"
+  has_program mariadbd ||
+    die "The tests need MariaDB, whose packages would displace the MySQL on this machine. Run them in a container," \
+      "or unpack MariaDB elsewhere and put mariadbd and mariadb-install-db in PATH."
   provide_mysql
   provide_node
 }
