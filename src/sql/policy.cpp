@@ -1,10 +1,20 @@
 #include "sql/policy.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "support/text.hpp"
 
 namespace sqlscout::sql {
+
+bool is_catalog_database(std::string_view database) { return equal_ignoring_case(database, "information_schema"); }
+
+bool is_system_database(std::string_view database) {
+  return std::ranges::any_of(std::array{"information_schema", "mysql", "performance_schema", "sys"},
+                             [&](const char* name) { return equal_ignoring_case(database, name); });
+}
+
+bool Policy::may_read(const TableName& table) const { return shows(table); }
 
 Policy::Policy(const PolicySettings& settings, std::string default_database, Dialect dialect)
     : dialect_(dialect), default_database_(std::move(default_database)), databases_(settings.databases) {

@@ -10,6 +10,9 @@
 
 namespace sqlscout::sql {
 
+bool is_catalog_database(std::string_view database);  // information_schema
+bool is_system_database(std::string_view database);
+
 class Policy {
  public:
   Policy(const PolicySettings& settings, std::string default_database, Dialect dialect);
@@ -22,6 +25,9 @@ class Policy {
   [[nodiscard]] bool shows_database(std::string_view database) const;
   [[nodiscard]] bool shows(const TableName& table) const;
   [[nodiscard]] bool shows(const TableName& table, std::string_view column) const;
+  // What it shows, and the parts of information_schema that can be narrowed to the scope.
+  [[nodiscard]] bool may_read(const TableName& table) const;
+  [[nodiscard]] bool trusts(const TableName& /*view*/) const { return false; }
 
  private:
   Dialect dialect_;

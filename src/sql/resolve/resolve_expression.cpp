@@ -1,0 +1,168 @@
+#include "sql/quote.hpp"
+#include "sql/resolve/resolver.hpp"
+#include "support/text.hpp"
+
+namespace sqlscout::sql {
+namespace {
+
+// The servers compare some names without regard to accents, so that "pässword" may find "password".
+bool might_be_same_name(std::string_view left, std::string_view right) {
+  constexpr char32_t first_without_accents = 0x2E80;  // Chinese and beyond.
+  while (!left.empty() && !right.empty()) {
+    const auto [low, high] = std::minmax({take_character(left), take_character(right)});
+    const bool differ =
+        high < 0x80 ? ascii_lower(char(low)) != ascii_lower(char(high)) : low != high && low >= first_without_accents;
+    if (differ) return false;
+  }
+  return left.empty() && right.empty();
+}
+
+}  // namespace
+
+void Resolver::expression(const Expr& expr, const Scope& scope, Purpose purpose) {
+  if (expr.kind == Expr::Kind::column) return use(*bind(expr, scope, purpose).field, purpose, expr.span.first);
+  if (purpose.use == FieldUse::Kind::filter && join_condition(expr, scope, purpose)) return;
+  if (expr.query != nullptr) {
+    const Shape& shape = query(*expr.query, &scope, false);
+    if (expr.kind == Expr::Kind::exists) return;
+    for (const Field* field : shape.fields) use(*field, purpose, expr.span.first);
+  }
+  if (expr.kind == Expr::Kind::call && expr.text == "COUNT" && !expr.stored && expr.arguments.size() == 1 &&
+      expr.arguments.front()->kind == Expr::Kind::column) {
+    purpose = {FieldUse::Kind::count};
+  }
+  for (const Expr* argument : expr.arguments) expression(*argument, scope, purpose);
+  for (const Expr* key : expr.ordering) {
+    if (expr.windowed && scope.window_keys != nullptr) {
+      scope.window_keys->emplace_back(key, purpose.feeds);
+    } else {
+      expression(*key, scope, {FieldUse::Kind::sort, purpose.feeds});
+    }
+  }
+}
+
+// Resolves a = b and a IN (SELECT b ...), which compare two columns and nothing else.
+bool Resolver::join_condition(const Expr& test, const Scope& scope, Purpose purpose) {
+  const bool equality = test.kind == Expr::Kind::comparison && (test.text == "=" || test.text == "<=>");
+  if ((!equality && test.kind != Expr::Kind::in) || test.arguments.size() != 2) return false;
+  const Expr& left = *test.arguments[0];
+  const Expr& right = *test.arguments[1];
+  if (left.kind != Expr::Kind::column || right.kind != (equality ? Expr::Kind::column : Expr::Kind::subquery)) {
+    return false;
+  }
+  const Field& field = *bind(left, scope, purpose).field;
+  if (equality) {
+    use_in_join(field, *bind(right, scope, purpose).field, test.span.first);
+  } else {
+    for (const Field* other : query(*right.query, &scope, false).fields) use_in_join(field, *other, test.span.first);
+  }
+  return true;
+}
+
+// Finds what a name means. The caller records the use of that; other things that it might mean are recorded here.
+const Binding& Resolver::bind(const Expr& name, const Scope& scope, Purpose purpose) {
+  for (const Scope* level = &scope; level != nullptr; level = level->outer) {
+    const auto item = [&](Items when) {
+      return name.table.empty() && level->items == when ? find_item(name.text, *level->block, purpose, name.span.first)
+                                                        : nullptr;
+    };
+    const Field* selected = item(Items::beside_columns);
+    const auto column = find_column(name, *level, selected != nullptr);
+    if (column && !is_visible(*column)) break;
+    if (column && selected == nullptr) {
+      return record({&name, *column, &field(*column), name.table.empty() && scope.outer != nullptr});
+    }
+    if (selected == nullptr) selected = item(Items::after_columns);
+    if (selected == nullptr) continue;
+    // A select item cannot be qualified, so the server may find something else first.
+    const auto& outputs = level->block->outputs;
+    const bool is_that_column = column && level == &scope && std::ranges::any_of(outputs, [&](const Output& output) {
+                                  return output.field == selected && output.origin == *column;
+                                });
+    if (is_that_column) return record({&name, *column, selected});
+    use_other_meanings(name, scope, purpose);
+    return record({.expr = &name, .field = selected});
+  }
+  unknown_column(name, scope);
+}
+
+const Binding& Resolver::record(const Binding& binding) {
+  auto& kept = out_.arena.make<Binding>();
+  kept = binding;
+  if (view_ == nullptr) out_.bindings[binding.expr->span.first] = &kept;
+  return kept;
+}
+
+std::optional<ColumnOf> Resolver::find_column(const Expr& name, const Scope& scope, bool may_be_ambiguous) {
+  std::optional<ColumnOf> found;
+  for (Relation* relation : std::span(scope.block->relations).subspan(scope.first, scope.end - scope.first)) {
+    if (!answers_to(*relation, name)) continue;
+    spend(relation->fields.size());
+    for (std::size_t i = 0; i < relation->fields.size(); ++i) {
+      if (!equal_ignoring_case(relation->column_name(i), name.text)) continue;
+      if (name.table.empty() && relation->merged[i]) break;
+      const ColumnOf column{relation, i};
+      if (found && !may_be_ambiguous && is_visible(*found) && is_visible(column)) {
+        invalid(name.span.first, fmt::format("{0} is ambiguous. Write {1}.{0} or {2}.{0}.", display_name(name.text),
+                                             display_name(found->relation->name), display_name(relation->name)));
+      }
+      if (!found || !is_visible(*found)) found = column;
+      break;
+    }
+  }
+  return found;
+}
+
+// The first select item of that name. Any further ones count as used.
+const Field* Resolver::find_item(std::string_view name, const Block& block, Purpose purpose, std::uint32_t token) {
+  const Field* found = nullptr;
+  spend(block.outputs.size());
+  for (const Output& output : block.outputs) {
+    if (!equal_ignoring_case(output.field->name, name)) continue;
+    if (found != nullptr) use(*output.field, purpose, token);
+    if (found == nullptr) found = output.field;
+  }
+  return found;
+}
+
+void Resolver::use_other_meanings(const Expr& name, const Scope& scope, Purpose purpose) {
+  for (const Scope* level = &scope; level != nullptr; level = level->outer) {
+    for (Relation* relation : level->block->relations) {
+      spend(relation->fields.size());
+      for (std::size_t i = 0; i < relation->fields.size(); ++i) {
+        if (!might_be_same_name(relation->column_name(i), name.text)) continue;
+        if (!is_visible({relation, i})) unknown_column(name, scope);
+        use(field({relation, i}), purpose, name.span.first);
+      }
+    }
+    for (const Output& output : level->block->outputs) {
+      if (might_be_same_name(output.field->name, name.text)) use(*output.field, purpose, name.span.first);
+    }
+  }
+}
+
+bool Resolver::answers_to(const Relation& relation, const Expr& name) const {
+  if (name.table.empty()) return true;
+  // information_schema answers to any letter case.
+  const bool any_case = relation.table != nullptr && is_catalog_database(relation.table->id.database);
+  const auto same = [&](std::string_view left, std::string_view right) {
+    return any_case ? equal_ignoring_case(left, right) : same_table_name(left, right);
+  };
+  return same(relation.name, name.table) &&
+         (name.database.empty() || (relation.table != nullptr && same(relation.table->id.database, name.database)));
+}
+
+void Resolver::use(const Field& field, Purpose purpose, std::uint32_t token) {
+  constexpr std::size_t cost_of_memory = 16;
+  spend(cost_of_memory);
+  if (purpose.feeds != nullptr) feed(*purpose.feeds, field);
+  if (view_ == nullptr) out_.uses.push_back({&field, purpose.use, token});
+}
+
+void Resolver::use_in_join(const Field& left, const Field& right, std::uint32_t token) {
+  if (view_ != nullptr) return;
+  out_.uses.push_back({&left, FieldUse::Kind::join, token, &right});
+  out_.uses.push_back({&right, FieldUse::Kind::join, token, &left});
+}
+
+}  // namespace sqlscout::sql
