@@ -3,6 +3,7 @@
 #include <csignal>
 #include <random>
 
+#include "db/tls.hpp"
 #include "support/error.hpp"
 
 namespace sqlscout::db {
@@ -12,6 +13,7 @@ Handle new_handle() {
   static const bool ready = [] {
     // TLS writes to a closed socket would otherwise end the process.
     std::ignore = std::signal(SIGPIPE, SIG_IGN);
+    prepare_library_for_tls();
     return mysql_library_init(0, nullptr, nullptr) == 0;
   }();
   Handle handle(ready ? mysql_init(nullptr) : nullptr);

@@ -23,8 +23,14 @@ struct Listing {
   std::vector<sql::Table> tables;
 };
 
+class Pool;
+
 class Schema {
  public:
+  // `pool` must outlive it.
+  explicit Schema(Pool& pool);
+  ~Schema();
+
   // Those of `names` that exist, and the tables behind any views among them. A view's definition is always read anew.
   sql::Catalog tables(std::span<const sql::TableName> names, Freshness freshness, const Deadline& deadline);
 
@@ -34,6 +40,10 @@ class Schema {
   std::shared_ptr<const sql::Catalog> whole(const Deadline& deadline);
   // The same without waiting: null, or the last one, while it loads in the background.
   std::shared_ptr<const sql::Catalog> whole_if_loaded();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace sqlscout::db

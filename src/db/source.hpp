@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "db/errors.hpp"
 #include "db/result.hpp"
 #include "db/schema.hpp"
 #include "sql/guard.hpp"
@@ -32,10 +33,15 @@ class Source {
   Schema& schema();
   ServerStatus status(const Deadline& deadline);
 
-  // Streams the rows to `sink` and returns the server's warnings.
+  // Streams the rows to `sink` and returns the server's warnings. If it fails, the rows so far are not an answer.
   std::vector<ServerWarning> execute(const sql::ApprovedQuery& query, RowSink& sink, const Deadline& deadline);
   // Has the server check the query without reading a row.
   std::vector<ResultColumn> prepare(const sql::ApprovedQuery& query, const Deadline& deadline);
+
+ private:
+  SourceSettings settings_;
+  std::unique_ptr<Pool> pool_;
+  Schema schema_;
 };
 
 }  // namespace sqlscout::db

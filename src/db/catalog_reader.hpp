@@ -1,0 +1,32 @@
+// Reads tables from information_schema. It keeps nothing: caching is Schema's job.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "db/session.hpp"
+#include "sql/catalog.hpp"
+#include "sql/policy.hpp"
+
+namespace sqlscout::db {
+
+// The databases in scope, sorted.
+std::vector<std::string> read_databases(Session& session, const sql::Policy& policy, const Deadline& deadline);
+
+// Each of these returns the tables that exist, sorted by name.
+std::vector<sql::Table> read_tables(Session& session, std::span<const sql::TableName> names, const Deadline& deadline);
+std::vector<sql::Table> read_all_tables(Session& session, std::span<const std::string> databases,
+                                        const Deadline& deadline);
+// Without columns, keys or definitions.
+std::vector<sql::Table> read_table_list(Session& session, std::span<const std::string> databases,
+                                        const Deadline& deadline);
+
+std::map<sql::TableName, std::string> read_view_definitions(Session& session, std::span<const sql::TableName> views,
+                                                            const Deadline& deadline);
+
+// Equal for two names that the server takes as the same table.
+sql::TableName canonical_name(const sql::TableName& name, const sql::Dialect& dialect);
+
+}  // namespace sqlscout::db

@@ -1,0 +1,85 @@
+// One connection, on which no call outlives its deadline. One thread at a time.
+//
+// At the deadline, or on a stop request, the socket is shut. That wakes the calling thread whatever state the server is
+// in, and that thread then kills the statement from a second connection. An interrupted connection is never used
+// again, so a late KILL cannot reach a later statement.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "db/client.hpp"
+#include "db/kill.hpp"
+#include "db/result.hpp"
+#include "db/watchdog.hpp"
+#include "support/deadline.hpp"
+#include "support/settings.hpp"
+
+namespace sqlscout::db {
+
+// A row of one of our own queries.
+struct Row {
+  std::span<const Cell> cells;
+
+  // NULL reads as empty.
+  std::string_view operator[](std::size_t column) const { return cells[column].value_or(""); }
+};
+
+class Connection {
+ public:
+  // `login` and `watchdog` must outlive it.
+  Connection(const Login& login, Watchdog& watchdog, const Deadline& deadline);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
+
+  // Returns how many warnings the server counted.
+  unsigned stream(std::string_view sql, RowSink& sink, const Deadline& deadline);
+  void for_each_row(std::string_view sql, const Deadline& deadline, const std::function<void(Row)>& visit);
+  std::vector<ResultColumn> prepare(std::string_view sql, const Deadline& deadline);
+  // Runs a SET of our own, which does not count as a change to the session.
+  void set(std::string_view assignments, const Deadline& deadline);
+  bool answers_ping(const Deadline& deadline);
+
+  // From now on an interrupted statement is killed. `node` is the value of node_expression on this connection.
+  void enable_kill(std::string node) { identity_.node = std::move(node); }
+  // False once it has broken, been interrupted, had a variable changed or been left in a transaction.
+  [[nodiscard]] bool reusable() const { return handle_ && !interrupted_ && !session_changed_; }
+  // How long logging in took: a measure of how far away the server is.
+  [[nodiscard]] Deadline::Clock::duration login_time() const { return login_time_; }
+
+  // Closes it at `time`. Until resume(), no other member may be called.
+  void close_at(Watchdog::Time time) { idle_alarm_.set(time); }
+  void resume() { idle_alarm_.clear(); }
+
+ private:
+  template <class Work>
+  void watched(const Deadline& deadline, const Work& work);
+  [[nodiscard]] std::string tagged(std::string_view sql) const;
+  void read_rows(RowSink& sink, const Deadline& deadline);
+  void discard_rest(const Deadline& deadline);
+  [[noreturn]] void fail_with(unsigned code, const char* text);
+  void interrupt();
+  void abandon();
+  void close();
+
+  const Login& login_;
+  Watchdog& watchdog_;
+  Handle handle_;
+  ResultHandle result_;
+  // Our own duplicate: the library closes its descriptor on errors, and that number may then be someone else's.
+  int socket_ = -1;
+  ConnectionIdentity identity_;
+  Deadline::Clock::duration login_time_{};
+  std::atomic<bool> interrupted_ = false;
+  bool session_changed_ = false;
+  bool delivered_rows_ = false;
+  Watchdog::Alarm deadline_alarm_;
+  Watchdog::Alarm idle_alarm_;
+};
+
+}  // namespace sqlscout::db

@@ -1,0 +1,73 @@
+#include "db/kill.hpp"
+
+#include <thread>
+
+#include "db/connection.hpp"
+#include "db/errors.hpp"
+#include "sql/quote.hpp"
+#include "support/log.hpp"
+
+namespace sqlscout::db {
+namespace {
+
+constexpr int most_kill_logins = 16;
+
+enum class Sighting : std::uint8_t { other_node, gone, between_statements, running };
+
+Sighting look_for(const ConnectionIdentity& victim, Connection& killer, const Deadline& deadline) {
+  // The explicit LIMIT overrides a server-wide sql_select_limit: this session is not pinned.
+  const std::string query = fmt::format(
+      "SELECT {}, (SELECT COALESCE(INFO LIKE {}, 0) FROM information_schema.PROCESSLIST WHERE ID = {}) LIMIT 1",
+      node_expression, sql::quote_string(victim.tag + '%'), victim.id);
+  Sighting sighting = Sighting::other_node;
+  killer.for_each_row(query, deadline, [&](Row row) {
+    if (row[1] == "1") {
+      sighting = Sighting::running;
+    } else if (row[0] == victim.node) {
+      sighting = row[1].empty() ? Sighting::gone : Sighting::between_statements;
+    }
+  });
+  return sighting;
+}
+
+// False if `killer` reached another node.
+bool kill_through(Connection& killer, const ConnectionIdentity& victim, const Deadline& deadline) {
+  Sighting sighting = look_for(victim, killer, deadline);
+  // Either the statement has yet to start, or it has ended and the server is about to notice the closed socket.
+  for (auto pause = std::chrono::milliseconds(1); sighting == Sighting::between_statements && pause.count() < 500;
+       pause *= 2) {
+    std::this_thread::sleep_for(pause);
+    sighting = look_for(victim, killer, deadline);
+  }
+  if (sighting == Sighting::running) killer.for_each_row(fmt::format("KILL QUERY {}", victim.id), deadline, [](Row) {});
+  return sighting != Sighting::other_node;
+}
+
+bool is_out_of_connections(unsigned code) {
+  return code == ER_CON_COUNT_ERROR || code == ER_TOO_MANY_USER_CONNECTIONS || code == ER_USER_LIMIT_REACHED;
+}
+
+}  // namespace
+
+void kill_statement(const ConnectionIdentity& victim, Login login, Watchdog& watchdog, const Deadline& deadline) {
+  login.database.clear();
+  std::string obstacle = "Every connection reached another server behind the same address.";
+  for (int attempt = 0; attempt < most_kill_logins; ++attempt) {
+    try {
+      Connection killer(login, watchdog, deadline);
+      if (kill_through(killer, victim, deadline)) return;
+    } catch (const ServerError& error) {
+      if (error.code() == ER_NO_SUCH_THREAD) return;
+      obstacle = error.what();
+      if (!is_out_of_connections(error.code())) break;
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    } catch (const Error&) {
+      obstacle = "The server did not answer.";
+      break;
+    }
+  }
+  log::warning(
+      fmt::format("Could not make sure that the statement on connection {} has stopped. {}", victim.id, obstacle));
+}
+
+}  // namespace sqlscout::db

@@ -1,0 +1,90 @@
+#include "db/source.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "db/pool.hpp"
+#include "support/text.hpp"
+
+namespace sqlscout::db {
+namespace {
+
+// The server repeats a warning for every row, so only the first few of each code are kept.
+std::vector<ServerWarning> fetch_warnings(Connection& connection, bool may_leak, const Deadline& deadline) {
+  std::vector<ServerWarning> warnings;
+  try {
+    connection.for_each_row("SHOW WARNINGS", deadline, [&](Row row) {
+      const unsigned code = parse_number<unsigned>(row[1]).value_or(0);
+      const std::string_view message = may_leak ? plain_meaning(code) : row[2];
+      if (std::ranges::count(warnings, code, &ServerWarning::code) < 3 &&
+          std::ranges::find(warnings, message, &ServerWarning::message) == warnings.end()) {
+        warnings.push_back({code, std::string(message)});
+      }
+    });
+  } catch (const ConnectionLost& lost) {
+    // The rows have been delivered, so the pool must not run the query again.
+    throw ServerError(lost.kind(), lost.code(), lost.what());
+  }
+  return warnings;
+}
+
+std::string describe_zone(std::string_view name, int offset_minutes) {
+  const int minutes = std::abs(offset_minutes);
+  std::string offset = fmt::format("{}{:02}:{:02}", offset_minutes < 0 ? '-' : '+', minutes / 60, minutes % 60);
+  return name == offset ? offset : fmt::format("{} ({})", name, offset);
+}
+
+}  // namespace
+
+Source::Source(SourceSettings settings)
+    : settings_(std::move(settings)), pool_(std::make_unique<Pool>(settings_)), schema_(*pool_) {}
+
+Source::~Source() = default;
+
+const SourceSettings& Source::settings() const { return settings_; }
+
+std::shared_ptr<const sql::Policy> Source::policy(const Deadline& deadline) { return pool_->policy(deadline); }
+
+Schema& Source::schema() { return schema_; }
+
+ServerStatus Source::status(const Deadline& deadline) {
+  ServerStatus status;
+  pool_->use(deadline, [&](Session& session) {
+    session.connection().for_each_row(
+        "SELECT SUBSTRING_INDEX(@@version, '-', 1), @@time_zone, @@system_time_zone,"
+        " TIMESTAMPDIFF(MINUTE, UTC_TIMESTAMP(), NOW()), NOW(), @@sql_mode",
+        deadline, [&](Row row) {
+          status = {.version = fmt::format("{} {}", session.dialect().mariadb ? "MariaDB" : "MySQL", row[0]),
+                    .time_zone = describe_zone(row[row[1] == "SYSTEM" ? 2 : 1], parse_number<int>(row[3]).value_or(0)),
+                    .now = std::string(row[4]),
+                    .sql_mode = std::string(row[5])};
+        });
+  });
+  return status;
+}
+
+std::vector<ServerWarning> Source::execute(const sql::ApprovedQuery& query, RowSink& sink, const Deadline& deadline) {
+  const sql::Findings& findings = query.findings();
+  std::vector<ServerWarning> warnings;
+  try {
+    pool_->use(deadline, [&](Session& session) {
+      if (session.connection().stream(query.text(), sink, deadline) > 0 && !findings.describes) {
+        warnings = fetch_warnings(session.connection(), findings.diagnostics_may_leak, deadline);
+      }
+    });
+  } catch (const LoginError&) {
+    throw;
+  } catch (const ServerError& error) {
+    if (findings.diagnostics_may_leak) throw without_values(error);
+    throw;
+  }
+  return warnings;
+}
+
+std::vector<ResultColumn> Source::prepare(const sql::ApprovedQuery& query, const Deadline& deadline) {
+  std::vector<ResultColumn> columns;
+  pool_->use(deadline, [&](Session& session) { columns = session.connection().prepare(query.text(), deadline); });
+  return columns;
+}
+
+}  // namespace sqlscout::db

@@ -1,0 +1,108 @@
+#include "db/table_cache.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "db/catalog_reader.hpp"
+#include "sql/guard.hpp"
+
+namespace sqlscout::db {
+namespace {
+
+constexpr auto table_lifetime = std::chrono::seconds(30);
+
+// A table without columns is broken or locked just now, and a view whose definition is hidden could change unseen.
+bool is_worth_keeping(const sql::Table& table) {
+  return !table.columns.empty() && (!table.is_view || !table.view_definition.empty());
+}
+
+}  // namespace
+
+sql::Catalog TableCache::tables(std::span<const sql::TableName> names, Freshness freshness, const Deadline& deadline) {
+  const sql::Dialect dialect = pool_.policy(deadline)->dialect();
+  sql::Catalog catalog(dialect.folds_table_names);
+  if (names.empty()) return catalog;
+  const Stamp now = changes_.poll(freshness, deadline);
+
+  std::set<sql::TableName> seen;
+  std::vector<sql::TableName> wanted;
+  const auto want = [&](std::span<const sql::TableName> tables) {
+    for (const sql::TableName& table : tables) {
+      const auto [name, is_new] = seen.insert(canonical_name(table, dialect));
+      if (is_new) wanted.push_back(*name);
+    }
+  };
+  want(names);
+  while (!wanted.empty()) {
+    const Entries entries = fetch(wanted, freshness, now, deadline);
+    wanted.clear();
+    for (const auto& entry : entries) {
+      catalog.add({entry, &entry->table});
+      want(entry->behind);
+    }
+  }
+  return catalog;
+}
+
+TableCache::Entries TableCache::fetch(std::span<const sql::TableName> names, Freshness freshness, const Stamp& now,
+                                      const Deadline& deadline) {
+  Entries found;
+  Entries views;
+  std::vector<sql::TableName> view_names;
+  std::vector<sql::TableName> missing;
+  for (const sql::TableName& name : names) {
+    auto entry = freshness == Freshness::usual ? cached(name, now) : nullptr;
+    if (!entry) {
+      missing.push_back(name);
+    } else if (entry->table.is_view) {
+      views.push_back(std::move(entry));
+      view_names.push_back(name);
+    } else {
+      found.push_back(std::move(entry));
+    }
+  }
+  if (missing.empty() && views.empty()) return found;
+
+  pool_.use(deadline, [&](Session& session) {
+    Entries unchanged;
+    std::vector<sql::TableName> to_load = missing;
+    auto definitions = read_view_definitions(session, view_names, deadline);
+    for (std::size_t i = 0; i < views.size(); ++i) {
+      if (definitions[view_names[i]] == views[i]->table.view_definition) {
+        unchanged.push_back(views[i]);
+      } else {
+        to_load.push_back(view_names[i]);
+      }
+    }
+    std::ranges::move(load(session, to_load, now, deadline), std::back_inserter(found));
+    std::ranges::move(unchanged, std::back_inserter(found));
+  });
+  return found;
+}
+
+std::shared_ptr<const TableCache::Entry> TableCache::cached(const sql::TableName& name, const Stamp& now) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(name);
+  return found != entries_.end() && found->second->stamp.is_current(now, table_lifetime) ? found->second : nullptr;
+}
+
+TableCache::Entries TableCache::load(Session& session, std::span<const sql::TableName> names, const Stamp& now,
+                                     const Deadline& deadline) {
+  Entries loaded;
+  for (sql::Table& table : read_tables(session, names, deadline)) {
+    auto behind = table.is_view ? sql::tables_behind(table) : std::vector<sql::TableName>{};
+    loaded.push_back(std::make_shared<const Entry>(Entry{std::move(table), std::move(behind), now}));
+  }
+  const std::scoped_lock lock(mutex_);
+  if (now.generation > generation_) {
+    generation_ = now.generation;
+    entries_.clear();
+  }
+  for (const sql::TableName& name : names) entries_.erase(name);
+  for (const auto& entry : loaded) {
+    if (is_worth_keeping(entry->table)) entries_[canonical_name(entry->table.id, session.dialect())] = entry;
+  }
+  return loaded;
+}
+
+}  // namespace sqlscout::db

@@ -1,0 +1,42 @@
+// The tables that calls have named, each read when first needed. Any thread may use it.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "db/pool.hpp"
+#include "db/schema_changes.hpp"
+
+namespace sqlscout::db {
+
+class TableCache {
+ public:
+  TableCache(Pool& pool, SchemaChanges& changes) : pool_(pool), changes_(changes) {}
+
+  // See Schema::tables.
+  sql::Catalog tables(std::span<const sql::TableName> names, Freshness freshness, const Deadline& deadline);
+
+ private:
+  struct Entry {
+    sql::Table table;
+    std::vector<sql::TableName> behind;
+    Stamp stamp;
+  };
+  using Entries = std::vector<std::shared_ptr<const Entry>>;
+
+  // These take canonical names.
+  Entries fetch(std::span<const sql::TableName> names, Freshness freshness, const Stamp& now, const Deadline& deadline);
+  std::shared_ptr<const Entry> cached(const sql::TableName& name, const Stamp& now);
+  Entries load(Session& session, std::span<const sql::TableName> names, const Stamp& now, const Deadline& deadline);
+
+  Pool& pool_;
+  SchemaChanges& changes_;
+  std::mutex mutex_;
+  std::uint64_t generation_ = 0;
+  std::map<sql::TableName, std::shared_ptr<const Entry>> entries_;
+};
+
+}  // namespace sqlscout::db

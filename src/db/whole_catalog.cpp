@@ -1,0 +1,89 @@
+#include "db/whole_catalog.hpp"
+
+#include "db/catalog_reader.hpp"
+#include "db/errors.hpp"
+#include "support/log.hpp"
+#include "support/platform.hpp"
+
+namespace sqlscout::db {
+namespace {
+
+constexpr auto catalog_lifetime = std::chrono::minutes(5);
+constexpr auto longest_load = std::chrono::minutes(10);
+constexpr auto rest_after_failure = std::chrono::seconds(5);
+
+// On a large server with constant DDL, loading would otherwise never pause.
+std::chrono::nanoseconds rest_after(std::chrono::nanoseconds load_time) {
+  return load_time < std::chrono::seconds(1) ? std::chrono::nanoseconds(0) : 4 * load_time;
+}
+
+}  // namespace
+
+std::shared_ptr<const sql::Catalog> WholeCatalog::wait(const Deadline& deadline) {
+  const Stamp now = changes_.poll(Freshness::usual, deadline);
+  // An older catalog is better than a failure, so with one at hand half of the time is left for the caller.
+  const auto halfway = deadline.at - (deadline.at - Deadline::Clock::now()) / 2;
+  std::unique_lock lock(mutex_);
+  // A load that began before the change does not count, so there may be two.
+  while (true) {
+    if (!loading_ && (!catalog_ || is_due(now))) start_loading();
+    if (catalog_ && (stamp_.generation >= now.generation || !loading_)) return catalog_;
+    const bool ended =
+        load_ended_.wait_until(lock, deadline.stop, catalog_ ? halfway : deadline.at, [this] { return !loading_; });
+    if (ended && !failure_) continue;
+    if (catalog_ && !deadline.stop.stop_requested()) return catalog_;
+    if (ended) std::rethrow_exception(failure_);
+    fail_late(deadline,
+              "The list of all tables and columns is still loading. Try again shortly, or narrow SQLSCOUT_DATABASES.");
+  }
+}
+
+std::shared_ptr<const sql::Catalog> WholeCatalog::peek() {
+  const Stamp now = changes_.stamp();
+  const std::scoped_lock lock(mutex_);
+  if (!loading_ && is_due(now)) start_loading();
+  return catalog_;
+}
+
+bool WholeCatalog::is_due(const Stamp& now) const {
+  return platform::uptime() >= rest_until_ && !(catalog_ && stamp_.is_current(now, catalog_lifetime));
+}
+
+void WholeCatalog::start_loading() {
+  loader_ = std::jthread([this](const std::stop_token& stop) { load(stop); });
+  loading_ = true;
+}
+
+void WholeCatalog::load(const std::stop_token& stop) {
+  std::shared_ptr<sql::Catalog> catalog;
+  std::exception_ptr failure;
+  Stamp stamp;
+  try {
+    // The counters come first, or a change between this load and the first poll would never be seen.
+    stamp = changes_.poll(Freshness::usual, Deadline::after(settings_.limits.timeout, stop));
+    const Deadline deadline = Deadline::after(longest_load, stop);
+    Pool own(settings_);
+    own.use(deadline, [&](Session& session) {
+      const auto databases = read_databases(session, *own.policy(deadline), deadline);
+      catalog = std::make_shared<sql::Catalog>(session.dialect().folds_table_names);
+      for (sql::Table& table : read_all_tables(session, databases, deadline)) {
+        catalog->add(std::make_shared<const sql::Table>(std::move(table)));
+      }
+    });
+  } catch (const std::exception& error) {
+    log::debug(fmt::format("The catalog did not load. {}", error.what()));
+    failure = std::current_exception();
+  }
+  const std::scoped_lock lock(mutex_);
+  const auto end = platform::uptime();
+  rest_until_ = end + (failure ? rest_after_failure : rest_after(end - stamp.time));
+  if (!failure) {
+    catalog_ = std::move(catalog);
+    stamp_ = stamp;
+  }
+  failure_ = failure;
+  loading_ = false;
+  load_ended_.notify_all();
+}
+
+}  // namespace sqlscout::db

@@ -1,0 +1,42 @@
+// Every table in scope, loaded on a thread and a connection of its own so that no query waits for it.
+// Any thread may use it. It loads only when asked, so an idle process sends nothing.
+#pragma once
+
+#include <condition_variable>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "db/schema_changes.hpp"
+
+namespace sqlscout::db {
+
+class WholeCatalog {
+ public:
+  WholeCatalog(const SourceSettings& settings, SchemaChanges& changes) : settings_(settings), changes_(changes) {}
+
+  // See Schema::whole and Schema::whole_if_loaded.
+  std::shared_ptr<const sql::Catalog> wait(const Deadline& deadline);
+  std::shared_ptr<const sql::Catalog> peek();
+
+ private:
+  // Both with the lock held.
+  [[nodiscard]] bool is_due(const Stamp& now) const;
+  void start_loading();
+
+  void load(const std::stop_token& stop);
+
+  const SourceSettings& settings_;
+  SchemaChanges& changes_;
+  std::mutex mutex_;
+  std::condition_variable_any load_ended_;
+  std::shared_ptr<const sql::Catalog> catalog_;
+  Stamp stamp_;
+  std::exception_ptr failure_;  // Of the last load.
+  std::chrono::nanoseconds rest_until_{};
+  bool loading_ = false;
+  std::jthread loader_;
+};
+
+}  // namespace sqlscout::db
