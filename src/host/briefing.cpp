@@ -1,9 +1,10 @@
 #include "host/briefing.hpp"
 
+#include <utility>
+
 #include "host/json.hpp"
 #include "host/query_result.hpp"
 #include "host/sql_blocks.hpp"
-#include "support/text.hpp"
 
 namespace sqlscout::host {
 namespace {
@@ -27,8 +28,8 @@ std::vector<ToolCall> Briefing::opening_calls(const std::string& question) {
            .arguments = json_line({{"query", question}, {"limit", tables_searched}, {"format", "json"}})}};
 }
 
-std::vector<ToolCall> Briefing::advance(std::span<const ToolCall> calls, std::span<const ToolReply> replies) {
-  if (calls.front().name == schema_tool) {
+std::vector<ToolCall> Briefing::advance(std::span<const ToolReply> replies) {
+  if (std::exchange(searched_, true)) {
     schema_ = replies.front().text;
     return {};
   }
@@ -37,13 +38,17 @@ std::vector<ToolCall> Briefing::advance(std::span<const ToolCall> calls, std::sp
     return {};
   }
   const Json listing = parse_json(replies[0].text);
-  server_ = json_line(member(listing, "server"));
+  server_ = {text_member(listing, "version"), text_member(listing, "now"), text_member(listing, "time_zone")};
   listed_ = table_names(listing);
-  const std::vector<std::string> found = table_names(parse_json(replies[1].text));
-  if (!found.empty()) return {describe(found)};
+
+  const Json search = parse_json(replies[1].text);
+  for (const Json& table : list_member(search, "tables")) {
+    described_.insert(text_member(table, "name"));
+    schema_ += text_member(table, "ddl");
+  }
+  if (!schema_.empty()) return {};
   if (!listed_.empty() && listed_.size() <= tables_described_blindly) return {describe(listed_)};
-  schema_ = join(listed_, ", ");
-  return {};
+  return {{.name = list_tool, .arguments = "{}"}};
 }
 
 std::optional<ToolCall> Briefing::describe_tables_in(const std::string& sql) {

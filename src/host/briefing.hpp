@@ -12,17 +12,22 @@
 
 namespace sqlscout::host {
 
+struct ServerFacts {
+  std::string version;
+  std::string now;
+  std::string time_zone;
+};
+
 class Briefing {
  public:
   static std::vector<ToolCall> opening_calls(const std::string& question);
   // Takes the replies to the last calls, and names the next. None when the briefing is complete.
-  std::vector<ToolCall> advance(std::span<const ToolCall> calls, std::span<const ToolReply> replies);
+  std::vector<ToolCall> advance(std::span<const ToolReply> replies);
 
   // A call that describes the listed tables which `sql` names and the model has not been shown.
   std::optional<ToolCall> describe_tables_in(const std::string& sql);
 
-  // The server's version, date and time zone.
-  [[nodiscard]] const std::string& server() const { return server_; }
+  [[nodiscard]] const ServerFacts& server() const { return server_; }
   [[nodiscard]] const std::string& schema() const { return schema_; }
   // Why the database cannot be used at all, if it cannot.
   [[nodiscard]] const std::string& failure() const { return failure_; }
@@ -30,7 +35,8 @@ class Briefing {
  private:
   ToolCall describe(const std::vector<std::string>& tables);
 
-  std::string server_;
+  bool searched_ = false;
+  ServerFacts server_;
   std::string schema_;
   std::string failure_;
   std::vector<std::string> listed_;

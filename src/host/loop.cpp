@@ -54,8 +54,7 @@ Step Loop::advance(std::span<const ToolReply> replies) {
 
 Step Loop::call(Purpose purpose, std::vector<ToolCall> calls) {
   purpose_ = purpose;
-  calls_ = std::move(calls);
-  return CallTools{calls_};
+  return CallTools{std::move(calls)};
 }
 
 Step Loop::ask_model() {
@@ -77,16 +76,15 @@ Step Loop::tell_model(std::string text) {
 }
 
 Step Loop::after_briefing(std::span<const ToolReply> replies) {
-  std::vector<ToolCall> next = briefing_.advance(calls_, replies);
+  std::vector<ToolCall> next = briefing_.advance(replies);
   if (!briefing_.failure().empty()) return GiveUp{briefing_.failure()};
   return next.empty() ? put_question() : call(Purpose::briefing, std::move(next));
 }
 
 Step Loop::put_question() {
-  const Prompts::Values values{{"question", question_},
-                               {"server", briefing_.server()},
-                               {"schema", briefing_.schema()},
-                               {"instructions", instructions_}};
+  const Prompts::Values values{{"question", question_},         {"version", briefing_.server().version},
+                               {"now", briefing_.server().now}, {"time_zone", briefing_.server().time_zone},
+                               {"schema", briefing_.schema()},  {"instructions", instructions_}};
   messages_.push_back({.role = Role::system,
                        .text = prompts_.fill(knows_sql_tools_ ? "host/system" : "host/system_other_tools", values)});
   return tell_model(knows_sql_tools_ ? prompts_.fill("host/question", values) : question_);

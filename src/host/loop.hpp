@@ -91,7 +91,6 @@ class Loop {
   std::vector<Message> messages_;
 
   Purpose purpose_ = Purpose::briefing;
-  std::vector<ToolCall> calls_;
   std::string fenced_sql_;
 
   int turn_ = 0;

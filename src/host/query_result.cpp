@@ -14,7 +14,7 @@ std::string plain_text(const Json& value) { return value.is_string() ? value.get
 std::vector<std::string> remarks(const Json& reply, const std::string& key) {
   std::vector<std::string> texts;
   for (const Json& remark : list_member(reply, key)) {
-    texts.push_back(plain_text(remark.contains("message") ? member(remark, "message") : remark));
+    texts.push_back(plain_text(remark));
   }
   return texts;
 }
@@ -40,6 +40,7 @@ std::optional<QueryResult> read_query_result(const std::string& sql, const ToolR
                      .warnings = remarks(json, "warnings"),
                      .notices = remarks(json, "notices"),
                      .truncated = member(json, "truncated") == true};
+  if (json.contains("rest")) result.notices.push_back("truncated: " + text_member(json, "rest"));
   for (const Json& column : list_member(json, "columns")) result.columns.push_back(text_member(column, "name"));
   for (const Json& cells : list_member(json, "rows")) {
     QueryResult::Row& row = result.rows.emplace_back();
