@@ -21,6 +21,7 @@ sqlscout_part(host PUBLIC sqlscout_support nlohmann_json::nlohmann_json)
 sqlscout_part(cli PUBLIC sqlscout_host sqlscout_tools)
 
 sqlscout_embed(sqlscout_support prompts embedded_prompts)
+sqlscout_embed(sqlscout_support demo embedded_demo)
 
 add_executable(sqlscout src/cli/main.cpp)
 target_compile_definitions(sqlscout PRIVATE SQLSCOUT_VERSION="${PROJECT_VERSION}")

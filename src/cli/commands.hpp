@@ -14,4 +14,10 @@ struct AskOptions {
 };
 int run_ask(const AskOptions& options, const Settings& settings);
 
+struct DemoOptions {
+  std::string question;
+  bool serve = false;
+};
+int run_demo(const DemoOptions& options, const Settings& settings);
+
 }  // namespace sqlscout::cli

@@ -92,6 +92,10 @@ void add_subcommands(CommandLine& line) {
   auto [ask, ask_options] = line.add("ask", "Answer one question, with a model.", run_ask);
   ask.add_option("question", ask_options.question, "The question, in quotes.")->required();
   ask.add_option("--mcp-config", ask_options.mcp_config, "An mcp.json whose servers to use instead of sqlscout's own.");
+
+  auto [demo, demo_options] = line.add("demo", "Try sqlscout on a throwaway database.", run_demo);
+  CLI::Option* const question = demo.add_option("question", demo_options.question, "Your own question, in quotes.");
+  demo.add_flag("--serve", demo_options.serve, "Run the MCP server on the demo's data.")->excludes(question);
 }
 
 }  // namespace

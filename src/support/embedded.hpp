@@ -12,5 +12,6 @@ struct EmbeddedFile {
 };
 
 std::span<const EmbeddedFile> embedded_prompts();
+std::span<const EmbeddedFile> embedded_demo();
 
 }  // namespace sqlscout
