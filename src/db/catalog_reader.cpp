@@ -254,6 +254,18 @@ std::vector<sql::Table> read_table_list(Session& session, std::span<const std::s
   return TableGatherer(session, conditions_for(databases), deadline).take();
 }
 
+bool have_more_tables_than(Session& session, std::span<const std::string> databases, std::size_t count,
+                           const Deadline& deadline) {
+  std::size_t seen = 0;
+  for (const std::string& database : databases) {
+    const std::string query = fmt::format("SELECT TABLE_NAME FROM information_schema.TABLES WHERE {} LIMIT {}",
+                                          in_database(database), count + 1 - seen);
+    session.connection().for_each_row(query, deadline, [&](Row) { ++seen; });
+    if (seen > count) return true;
+  }
+  return false;
+}
+
 std::map<sql::TableName, std::string> read_view_definitions(Session& session, std::span<const sql::TableName> views,
                                                             const Deadline& deadline) {
   std::map<sql::TableName, std::string> definitions;

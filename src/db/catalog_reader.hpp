@@ -23,6 +23,10 @@ std::vector<sql::Table> read_all_tables(Session& session, std::span<const std::s
 std::vector<sql::Table> read_table_list(Session& session, std::span<const std::string> databases,
                                         const Deadline& deadline);
 
+// Counts no further than it must, and reads no statistics.
+bool have_more_tables_than(Session& session, std::span<const std::string> databases, std::size_t count,
+                           const Deadline& deadline);
+
 std::map<sql::TableName, std::string> read_view_definitions(Session& session, std::span<const sql::TableName> views,
                                                             const Deadline& deadline);
 

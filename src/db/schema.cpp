@@ -51,6 +51,15 @@ std::shared_ptr<const Listing> Schema::listing(Freshness freshness, const Deadli
   return loaded;
 }
 
+bool Schema::has_more_tables_than(std::size_t count, const Deadline& deadline) {
+  const auto policy = parts_->pool.policy(deadline);
+  bool more = false;
+  parts_->pool.use(deadline, [&](Session& session) {
+    more = have_more_tables_than(session, read_databases(session, *policy, deadline), count, deadline);
+  });
+  return more;
+}
+
 std::shared_ptr<const sql::Catalog> Schema::whole(const Deadline& deadline) { return parts_->whole.wait(deadline); }
 
 std::shared_ptr<const sql::Catalog> Schema::whole_if_loaded() { return parts_->whole.peek(); }

@@ -36,6 +36,9 @@ class Schema {
 
   std::shared_ptr<const Listing> listing(Freshness freshness, const Deadline& deadline);
 
+  // Asks the server each time, yet is far quicker than a first listing.
+  bool has_more_tables_than(std::size_t count, const Deadline& deadline);
+
   // Every table of the databases in scope. The pointer changes only when the catalog has been loaded again.
   std::shared_ptr<const sql::Catalog> whole(const Deadline& deadline);
   // The same without waiting: null, or the last one, while it loads in the background.

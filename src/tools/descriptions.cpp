@@ -12,12 +12,21 @@
 namespace sqlscout::tools {
 namespace {
 
-// Null while the catalog of a large schema is loading.
+// A small schema is waited for. Of a large one, this is the last catalog that loaded, or null.
 std::shared_ptr<const sql::Catalog> whole_catalog_if_quick(Context& context) {
   constexpr std::size_t small_schema = 500;
-  if (auto loaded = context.schema().whole_if_loaded()) return loaded;
-  if (context.schema().listing(db::Freshness::usual, context.deadline())->tables.size() > small_schema) return nullptr;
-  return context.schema().whole(context.deadline());
+  db::Schema& schema = context.schema();
+  auto last = schema.whole_if_loaded();
+  if (last ? last->tables().size() > small_schema : schema.has_more_tables_than(small_schema, context.deadline())) {
+    return last;
+  }
+  try {
+    return schema.whole(Deadline::after(context.limits().timeout / 4, context.deadline().stop));
+  } catch (const Error& error) {
+    // The tables that were asked for are at hand, and trouble with another must not withhold them.
+    if (error.kind() == ErrorKind::cancelled) throw;
+    return last;
+  }
 }
 
 bool write_description(Reply& reply, const sql::TableName& id, std::string_view ddl, std::string_view more) {

@@ -13,16 +13,14 @@ bool is_unknown_name(const Error& error) {
 }
 
 // The server repeats a warning for each row, so one of each kind is passed on.
-void pass_on_warnings(Reply& reply, std::span<const db::ServerWarning> warnings, const sql::Findings& findings) {
-  if (findings.describes) return;
+void pass_on_warnings(Reply& reply, std::span<const db::ServerWarning> warnings) {
   std::vector<unsigned> seen;
   for (const db::ServerWarning& warning : warnings) {
     if (std::ranges::count(seen, warning.code) > 0) continue;
     seen.push_back(warning.code);
     const bool repeated = std::ranges::count(warnings, warning.code, &db::ServerWarning::code) > 1;
-    const std::string message =
-        findings.diagnostics_may_leak ? "Text withheld: it may quote protected values." : reworded(warning.message);
-    reply.warn(fmt::format("{} (server warning {}{})", message, warning.code, repeated ? ", repeated" : ""));
+    reply.warn(
+        fmt::format("{} (server warning {}{})", reworded(warning.message), warning.code, repeated ? ", repeated" : ""));
   }
 }
 
@@ -57,12 +55,12 @@ void run_query(Context& context, Reply& reply, std::string_view text, const RowW
                const sql::ApprovalOptions& approval) {
   std::optional<RowWriter> rows;
   std::vector<db::ServerWarning> warnings;
-  const sql::Findings findings = send_guarded(context, reply, text, approval, [&](const sql::ApprovedQuery& query) {
+  send_guarded(context, reply, text, approval, [&](const sql::ApprovedQuery& query) {
     context.call().progress("Running the query");
     rows.emplace(reply, options, query.findings().column_names);
     warnings = context.source().execute(query, *rows, context.deadline());
   });
-  pass_on_warnings(reply, warnings, findings);
+  pass_on_warnings(reply, warnings);
   rows.value().finish();
   context.record().rows += rows.value().rows_written();
 }

@@ -1,5 +1,7 @@
 #include "tools/reply.hpp"
 
+#include <algorithm>
+
 #include "support/json_text.hpp"
 #include "support/text.hpp"
 #include "tools/lines.hpp"
@@ -40,7 +42,8 @@ void Reply::advise(std::string& list, std::string_view label, std::string_view m
   };
   std::string entry = entry_of(message.size());
   if (list.contains(entry)) return;
-  const std::size_t room = limit_ / 2 - warnings_.size() - notices_.size();
+  constexpr std::size_t small_reply = 1000;  // Below this, the wording of a cut needs much of the space.
+  const std::size_t room = limit_ / (limit_ < small_reply ? 4 : 2) - warnings_.size() - notices_.size();
   if (entry.size() > room) {
     constexpr std::size_t shortest_useful = 40;
     advice_cut_ = true;

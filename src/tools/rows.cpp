@@ -107,14 +107,11 @@ void RowWriter::explain_cut(std::size_t column_count, bool values_cut) {
     if (is_sample) return Cut{"Part of the sample. Query the table for the rest."};
     std::string advice;
     if (column_count < all_columns) {
-      advice += fmt::format("{} of {} columns shown: select the others by name. ", column_count, all_columns);
+      advice += fmt::format("{} of {} columns shown: select the others. ", column_count, all_columns);
     }
-    if (values_cut) advice += "Values ending in …[N bytes in all] are cut: read on with SUBSTRING. ";
+    if (values_cut) advice += "Read cut values (…) with SUBSTRING. ";
     if (shown < rows_seen) {
-      advice += fmt::format(
-          "Rows after the first {0} are missing: filter, aggregate, or page with ORDER BY and "
-          "LIMIT n OFFSET {0}. ",
-          shown);
+      advice += fmt::format("More rows follow: filter, aggregate, or use ORDER BY with LIMIT n OFFSET {}. ", shown);
     }
     if (!advice.empty()) advice.pop_back();
     return Cut{advice};
