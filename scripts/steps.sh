@@ -74,6 +74,12 @@ install_once() {
   ) 9>"$folder.lock"
 }
 
+# make_python_environment FOLDER PACKAGE...
+make_python_environment() {
+  python3 -m venv "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+}
+
 # conda_install FOLDER PACKAGE...
 conda_install() {
   install_once "$1" micromamba create --quiet --yes --override-channels --channel conda-forge --prefix "$@"
