@@ -1,0 +1,132 @@
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+
+#include "harness/catch.hpp"
+#include "harness/scratch_file.hpp"
+#include "harness/servers.hpp"
+#include "harness/stand_in_model.hpp"
+#include "harness/wire.hpp"
+#include "support/process.hpp"
+
+namespace sqlscout::test {
+namespace {
+
+constexpr const char* car_parks = R"(
+  CREATE TABLE lot (id INT PRIMARY KEY, name VARCHAR(40)) CHARSET utf8mb4 COMMENT '停车场';
+  INSERT INTO lot VALUES (1, '东门停车场'), (2, CONCAT('West', CHAR(27), '[2J')), (3, NULL))";
+
+// One run of `sqlscout ask`.
+struct Asking {
+  Asking(const StandInModel& model, std::map<std::string, std::string> environment, std::vector<std::string> arguments)
+      : process([&] {
+          environment.merge(model.environment());
+          arguments.insert(arguments.begin(), {SQLSCOUT_BUILD_DIR "/sqlscout", "ask"});
+          return Command{arguments, environment, steps.path(), true};
+        }()) {}
+
+  int finish() {
+    std::array<char, 4096> buffer{};
+    for (ssize_t size = 0; (size = ::read(process.output(), buffer.data(), buffer.size())) > 0;) {
+      answer.append(buffer.data(), static_cast<std::size_t>(size));
+    }
+    return process.wait(std::chrono::seconds(30)).value();
+  }
+
+  ScratchFile steps;
+  Process process;
+  std::string answer;
+};
+
+TEST_CASE("ask answers through a model with or without tool calls") {
+  TestServer& server = shared_server(GENERATE(from_range(flavours())));
+  const std::string sql = "SELECT name, id FROM lot ORDER BY id";
+  const bool has_tool_calls = GENERATE(true, false);
+  const StandInModel model(
+      {has_tool_calls ? calls("execute_readonly_sql", {{"sql", sql}}) : says("```sql\n" + sql + "\n```"),
+       says("These.\n```sql\n" + sql + ";\n```")});
+  Asking run(model, server.environment(server.create_database(car_parks)), {"--max-rows", "2", "有哪些停车场？"});
+  const int code = run.finish();
+  INFO(run.steps.text());
+  CHECK(code == 0);
+  CHECK_THAT(run.answer, has("These.\n\n" + sql + R"(
+
+name        | id
+----------- | --
+东门停车场  |  1
+West\x1b[2J |  2
+(2 rows, truncated)
+)"));
+  CHECK_THAT(run.steps.text(), has("search_schema_docs") && has("execute_readonly_sql"));
+  REQUIRE(model.requests().size() == 2);
+  const nlohmann::json first = model.requests().front().body;
+  CHECK(first["tools"].size() == 5);
+  CHECK_THAT(first["messages"].dump(),
+             has(server.value("SELECT SUBSTRING_INDEX(VERSION(), '-', 1)")) && has("varchar(40)"));
+}
+
+TEST_CASE("ask changes nothing, and fails when no query succeeds") {
+  TestServer& server = shared_server();
+  const StandInModel model({says("```sql\nDELETE FROM lot\n```")});
+  Asking run(model, server.environment(server.create_database(car_parks)), {"Remove every lot"});
+  CHECK(run.finish() == 1);
+  CHECK(run.answer.empty());
+  CHECK_THAT(run.steps.text(), has("3 repairs"));
+  CHECK(server.value("SELECT COUNT(*) FROM lot") == "3");
+}
+
+TEST_CASE("ask uses the servers of an mcp.json, each under its own names") {
+  TestServer& server = shared_server();
+  nlohmann::json config;
+  for (const std::string name : {"east", "west"}) {
+    const std::string database =
+        server.create_database("CREATE TABLE lot (name TEXT); INSERT INTO lot VALUES ('" + name + " gate')");
+    config["servers"][name] = {
+        {"command", SQLSCOUT_BUILD_DIR "/sqlscout"}, {"args", {"serve"}}, {"env", server.environment(database)}};
+  }
+  const ScratchFile file(config.dump());
+  const StandInModel model({calls("west_execute_readonly_sql", {{"sql", "SELECT name FROM lot"}}), says("One.")});
+  Asking run(model, {}, {"--mcp-config", file.path(), "Which lots?"});
+  CHECK(run.finish() == 0);
+  CHECK_THAT(run.answer, has("west gate"));
+}
+
+TEST_CASE("Ctrl-C ends ask, its model request and its query") {
+  TestServer& server = shared_server();
+  const auto environment = server.environment(server.create_database(car_parks));
+  const bool in_query = GENERATE(false, true);
+  const StandInModel model({in_query ? calls("execute_readonly_sql", {{"sql", "SELECT name AS held_up FROM lot"}})
+                                     : ScriptedReply{.hangs = true}});
+  const auto queries = [&] {
+    return server.value(
+        "SELECT COUNT(*) FROM information_schema.processlist WHERE id <> CONNECTION_ID() AND state LIKE '%lock%'");
+  };
+  db::AdminSession holder = server.connect();
+  if (in_query) holder.run("LOCK TABLES " + environment.at("MYSQL_DATABASE") + ".lot WRITE");
+  Asking run(model, environment, {"Which lots?"});
+  REQUIRE(becomes_true([&] { return !model.requests().empty() && (!in_query || queries() == "1"); }));
+  run.process.signal(SIGINT);
+  CHECK(run.finish() == 1);
+  CHECK_THAT(run.steps.text(), has("Cancelled"));
+  CHECK(becomes_true([&] { return queries() == "0"; }));
+}
+
+TEST_CASE("ask says what to do when it has no model, no answer in time, or a failing one") {
+  TestServer& server = shared_server();
+  const auto [variable, value, reply, advice] = GENERATE(table<std::string, std::string, ScriptedReply, std::string>({
+      {"SQLSCOUT_MODEL", "", says("Unused"), "Set SQLSCOUT_MODEL"},
+      {"SQLSCOUT_ASK_TIMEOUT", "0.3", {.hangs = true}, "Raise SQLSCOUT_ASK_TIMEOUT"},
+      {"MYSQL_PASSWORD", "wrong", says("Unused"), "MYSQL_PASSWORD"},
+      {"OPENAI_API_KEY", "wrong", refuses(401, "\x1b[2J"), "\\x1b[2J\nCheck OPENAI_API_KEY"},
+  }));
+  auto environment = server.environment(server.create_database(car_parks));
+  environment[variable] = value;
+  const StandInModel model({reply});
+  Asking run(model, environment, {"Which lots?"});
+  CHECK(run.finish() == 1);
+  CHECK_THAT(run.steps.text(), has(advice));
+}
+
+}  // namespace
+}  // namespace sqlscout::test
