@@ -95,7 +95,7 @@ provide_mysql() {
   elif [[ ${CI:-} == true ]]; then
     die "CI must test on MySQL 8.4. Install micromamba, or set SQLSCOUT_TEST_MYSQLD to a mysqld."
   else
-    say "Skipped: the tests on MySQL 8.4. Install micromamba, or set SQLSCOUT_TEST_MYSQLD to a mysqld."
+    say "SKIPPED: the tests on MySQL 8.4. Install micromamba, or set SQLSCOUT_TEST_MYSQLD to a mysqld."
   fi
 }
 
@@ -162,5 +162,5 @@ compile() {
 run_suite() {
   ctest --test-dir "$1" -j2 --output-on-failure --no-tests=error --timeout 900
   # CTest hides what passing tests print, and a skip must be seen.
-  grep -ih 'skipped' "$1/Testing/Temporary/LastTest.log" | sort -u || true
+  grep -h SKIPPED "$1/Testing/Temporary/LastTest.log" | sort -u || true
 }
