@@ -12,8 +12,8 @@ namespace sqlscout::tools {
 namespace {
 
 std::string unknown_table_message(Context& context, std::string_view written) {
-  constexpr std::size_t longest_quotation = 200;
-  return fmt::format("No table {} is in scope. {}", shortened(written, longest_quotation),
+  constexpr std::size_t longest_name_quoted = 200;
+  return fmt::format("No table {} is in scope. {}", shortened(written, longest_name_quoted),
                      suggest_tables(context, unquoted(written)));
 }
 
