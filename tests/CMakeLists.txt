@@ -26,7 +26,7 @@ endfunction()
 
 sqlscout_tests(support)
 sqlscout_tests(sql)
-sqlscout_tests(db)
+sqlscout_tests(db mysql_client)
 sqlscout_tests(schema_index sqlscout_schema_index)
 sqlscout_tests(server sqlscout_server)
 sqlscout_tests(tools sqlscout_tools)

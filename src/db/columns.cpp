@@ -1,5 +1,7 @@
 #include "db/columns.hpp"
 
+#include "support/text.hpp"
+
 namespace sqlscout::db {
 namespace {
 
@@ -52,6 +54,28 @@ std::vector<ResultColumn> describe_columns(MYSQL_RES* result) {
     columns.push_back({.name = {field.name, field.name_length}, .type = std::string(type), .kind = kind});
   }
   return columns;
+}
+
+BitColumns::BitColumns(MYSQL_RES* result) {
+  const std::span fields(mysql_fetch_fields(result), mysql_num_fields(result));
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i].type != MYSQL_TYPE_BIT || fields[i].length == 0 || fields[i].length > 64) continue;
+    columns_.push_back({.position = i, .bits = fields[i].length, .computed = (fields[i].flags & BINARY_FLAG) != 0});
+  }
+}
+
+void BitColumns::repair(std::span<Cell> cells) {
+  for (Column& column : columns_) {
+    const std::string_view sent = cells[column.position].value_or("");
+    const auto number = parse_number<std::uint64_t>(sent);
+    if (!number) continue;
+    const std::size_t width = (column.bits + 7) / 8;
+    const std::size_t bits_in_first_byte = column.bits - 8 * (width - 1);
+    const bool fits_as_bytes = sent.size() == width && static_cast<unsigned>(sent[0]) >> bits_in_first_byte == 0;
+    if (fits_as_bytes && !column.computed) continue;
+    for (std::size_t i = 0; i < width; ++i) column.bytes.at(i) = static_cast<char>(*number >> (8 * (width - 1 - i)));
+    cells[column.position] = std::string_view(column.bytes.data(), width);
+  }
 }
 
 }  // namespace sqlscout::db

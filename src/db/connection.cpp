@@ -152,6 +152,7 @@ void Connection::read_rows(RowSink& sink, const Deadline& deadline) {
   MYSQL_RES* const result = result_.get();
   const std::vector<ResultColumn> columns = describe_columns(result);
   std::vector<Cell> cells(columns.size());
+  BitColumns bit_columns(result);
   MYSQL_ROW row = mysql_fetch_row(result);
   // The sink hears nothing until the first row, so that a lost connection can still be replaced unnoticed.
   if (row != nullptr || mysql_errno(handle) == 0) {
@@ -164,6 +165,7 @@ void Connection::read_rows(RowSink& sink, const Deadline& deadline) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
       cells[i] = row[i] != nullptr ? Cell(std::in_place, row[i], lengths[i]) : std::nullopt;
     }
+    bit_columns.repair(cells);
     if (!sink.row(cells)) {
       discard_rest(deadline);
       return;

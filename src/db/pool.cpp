@@ -38,7 +38,7 @@ void Pool::use(const Deadline& deadline, const std::function<void(Session&)>& wo
   if (session && !still_works(lease.held(), deadline)) session.reset();
   const auto attempt = [&] {
     if (!session) session = open(deadline);
-    session->fit_timeout_to(deadline);
+    session->make_ready(deadline);
     work(*session);
   };
   try {

@@ -32,6 +32,10 @@ sql::Catalog Schema::tables(std::span<const sql::TableName> names, Freshness fre
   return parts_->tables.tables(names, freshness, deadline);
 }
 
+bool Schema::reaches_unchecked_view(std::span<const sql::TableName> names, const Deadline& deadline) {
+  return parts_->tables.reaches_unchecked_view(names, deadline);
+}
+
 std::shared_ptr<const Listing> Schema::listing(Freshness freshness, const Deadline& deadline) {
   const Stamp now = parts_->changes.poll(freshness, deadline);
   std::unique_lock lock(parts_->listing_mutex);

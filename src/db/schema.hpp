@@ -44,6 +44,9 @@ class Schema {
   // The same without waiting: null, or the last one, while it loads in the background.
   std::shared_ptr<const sql::Catalog> whole_if_loaded();
 
+  // Whether tables() has found, among or behind these, a view whose definition the guard does not check.
+  bool reaches_unchecked_view(std::span<const sql::TableName> names, const Deadline& deadline);
+
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;

@@ -66,8 +66,10 @@ ServerStatus Source::status(const Deadline& deadline) {
 std::vector<ServerWarning> Source::execute(const sql::ApprovedQuery& query, RowSink& sink, const Deadline& deadline) {
   const sql::Findings& findings = query.findings();
   std::vector<ServerWarning> warnings;
+  const bool may_run_functions = schema_.reaches_unchecked_view(findings.tables, deadline);
   try {
     pool_->use(deadline, [&](Session& session) {
+      if (may_run_functions) session.distrust();
       if (session.connection().stream(query.text(), sink, deadline) > 0 && !findings.describes) {
         warnings = fetch_warnings(session.connection(), findings.diagnostics_may_leak, deadline);
       }

@@ -1,7 +1,6 @@
 #include "db/table_cache.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "db/catalog_reader.hpp"
 #include "sql/guard.hpp"
@@ -19,7 +18,8 @@ bool is_worth_keeping(const sql::Table& table) {
 }  // namespace
 
 sql::Catalog TableCache::tables(std::span<const sql::TableName> names, Freshness freshness, const Deadline& deadline) {
-  const sql::Dialect dialect = pool_.policy(deadline)->dialect();
+  const auto policy = pool_.policy(deadline);
+  const sql::Dialect& dialect = policy->dialect();
   sql::Catalog catalog(dialect.folds_table_names);
   if (names.empty()) return catalog;
   const Stamp now = changes_.poll(freshness, deadline);
@@ -41,7 +41,28 @@ sql::Catalog TableCache::tables(std::span<const sql::TableName> names, Freshness
       want(entry->behind);
     }
   }
+  note_unchecked_views(catalog, *policy);
   return catalog;
+}
+
+bool TableCache::reaches_unchecked_view(std::span<const sql::TableName> names, const Deadline& deadline) {
+  const sql::Dialect dialect = pool_.policy(deadline)->dialect();
+  const std::scoped_lock lock(mutex_);
+  return !unchecked_views_.empty() && std::ranges::any_of(names, [&](const sql::TableName& name) {
+    return unchecked_views_.contains(canonical_name(name, dialect));
+  });
+}
+
+// Any view that was loaded with an unchecked one may read it. Too many marks cost only a round trip.
+void TableCache::note_unchecked_views(const sql::Catalog& catalog, const sql::Policy& policy) {
+  const auto is_unchecked = [&](const auto& table) {
+    return table->is_view && (table->view_definition.empty() || policy.trusts(table->id));
+  };
+  if (std::ranges::none_of(catalog.tables(), is_unchecked)) return;
+  const std::scoped_lock lock(mutex_);
+  for (const auto& table : catalog.tables()) {
+    if (table->is_view) unchecked_views_.insert(canonical_name(table->id, policy.dialect()));
+  }
 }
 
 TableCache::Entries TableCache::fetch(std::span<const sql::TableName> names, Freshness freshness, const Stamp& now,

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -16,8 +17,9 @@ class TableCache {
  public:
   TableCache(Pool& pool, SchemaChanges& changes) : pool_(pool), changes_(changes) {}
 
-  // See Schema::tables.
+  // See Schema.
   sql::Catalog tables(std::span<const sql::TableName> names, Freshness freshness, const Deadline& deadline);
+  bool reaches_unchecked_view(std::span<const sql::TableName> names, const Deadline& deadline);
 
  private:
   struct Entry {
@@ -27,6 +29,7 @@ class TableCache {
   };
   using Entries = std::vector<std::shared_ptr<const Entry>>;
 
+  void note_unchecked_views(const sql::Catalog& catalog, const sql::Policy& policy);
   // These take canonical names.
   Entries fetch(std::span<const sql::TableName> names, Freshness freshness, const Stamp& now, const Deadline& deadline);
   std::shared_ptr<const Entry> cached(const sql::TableName& name, const Stamp& now);
@@ -37,6 +40,7 @@ class TableCache {
   std::mutex mutex_;
   std::uint64_t generation_ = 0;
   std::map<sql::TableName, std::shared_ptr<const Entry>> entries_;
+  std::set<sql::TableName> unchecked_views_;
 };
 
 }  // namespace sqlscout::db

@@ -73,15 +73,15 @@ TestServer& shared_server(Flavour flavour) {
   return servers.try_emplace(flavour, flavour).first->second;
 }
 
-std::string test_certificate() {
+std::string test_certificate(const std::string& host) {
   namespace fs = std::filesystem;
   // The key and the certificate share one file, so that both appear at once.
-  std::string path = fmt::format("{}/localhost.pem", server_cache);
+  std::string path = fmt::format("{}/{}.pem", server_cache, host);
   if (fs::exists(path)) return path;
   fs::create_directories(server_cache);
   const std::string aside = fmt::format("{}.{}", path, ::getpid());
   Process openssl({.arguments = {"openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "3650", "-subj",
-                                 "/CN=localhost", "-keyout", aside, "-out", aside},
+                                 "/CN=" + host, "-keyout", aside, "-out", aside},
                    .log_file = "/dev/null"});
   if (openssl.wait(std::chrono::minutes(1)) != 0) fail(ErrorKind::internal, "openssl could not write {}.", aside);
   std::error_code another_was_first;

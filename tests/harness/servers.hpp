@@ -62,8 +62,8 @@ class TestServer {
 // Started on first use, from the main thread, and shared by the whole test program: leave its settings as they were.
 TestServer& shared_server(Flavour flavour = Flavour::mariadb);
 
-// A self-signed certificate for "localhost", and the options that make a server use it.
-std::string test_certificate();
+// A self-signed certificate for `host`, and the options that make a server use the one for "localhost".
+std::string test_certificate(const std::string& host = "localhost");
 std::vector<std::string> tls_options();
 
 }  // namespace sqlscout::test
