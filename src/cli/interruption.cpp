@@ -19,7 +19,10 @@ void note_interruption(int number) {
 
 Interruption::Interruption() {
   interrupted = false;
-  for (const int number : interrupting_signals) std::ignore = std::signal(number, note_interruption);
+  for (const int number : interrupting_signals) {
+    const bool under_nohup = std::signal(number, note_interruption) == SIG_IGN && number == SIGHUP;
+    if (under_nohup) std::ignore = std::signal(number, SIG_IGN);
+  }
   // Requesting a stop runs callbacks, which a signal handler may not do.
   watcher_ = std::jthread([this](const std::stop_token& ending) {
     while (!ending.stop_requested() && !interrupted) std::this_thread::sleep_for(std::chrono::milliseconds(10));

@@ -27,7 +27,7 @@ Command with_pipes(Command command) {
 
 StdioConnection::StdioConnection(Command command) : command_(with_pipes(std::move(command))), process_(command_) {
   // Writing to a server that has died must be an error, not our own death.
-  std::signal(SIGPIPE, SIG_IGN);
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
   ::fcntl(process_.input(), F_SETFL, O_NONBLOCK);
 }
 

@@ -9,6 +9,7 @@
 #include "support/error.hpp"
 #include "support/http_client.hpp"
 #include "support/log.hpp"
+#include "support/terminal.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::host {
@@ -117,7 +118,10 @@ ModelReply ChatCompletions::reply(std::span<const Message> messages, std::span<c
     if (!tools.empty() && !has_called && ask_for_less(response.status, to_lower(complaint))) continue;
     const auto delay = retry_delay(response, retries++);
     if (!delay) give_up(response, complaint);
-    log::info(fmt::format("The model's server failed; trying again in {} ms.", delay->count()));
+    log::info(fmt::format("The model's server failed ({}); trying again in {} ms.",
+                          response.transport_error.empty() ? fmt::format("HTTP {}", response.status)
+                                                           : terminal_line(response.transport_error),
+                          delay->count()));
     pause_for(*delay, deadline);
   }
 }
