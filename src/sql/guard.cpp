@@ -1,10 +1,12 @@
 #include "sql/guard.hpp"
 
+#include "sql/approve/descriptions.hpp"
 #include "sql/approve/rewrite.hpp"
 #include "sql/approve/vocabulary.hpp"
 #include "sql/quote.hpp"
 #include "sql/resolve/resolution.hpp"
 #include "sql/syntax/parser.hpp"
+#include "support/text.hpp"
 
 namespace sqlscout::sql {
 
@@ -25,23 +27,48 @@ std::vector<TableName> tables_behind(const Table& view) {
   }
 }
 
+std::vector<TableName> tables_needed(const Statement& statement, const Policy& policy) {
+  std::vector<TableName> tables;
+  for (const TableName& table : statement.tables()) {
+    if (!policy.may_read(table)) continue;
+    tables.push_back(table);
+    for (const RowFilter* filter : policy.row_filters(table)) {
+      tables.insert(tables.end(), filter->tables.begin(), filter->tables.end());
+    }
+  }
+  return tables;
+}
+
 ApprovedQuery approve(const Statement& statement, const Catalog& catalog, const Policy& policy,
                       const ApprovalOptions& options) {
   const Syntax& syntax = statement.syntax();
-  Findings findings{.describes = syntax.form != Syntax::Form::query};
-  check_vocabulary(syntax, policy);
+  Findings findings{.tables = syntax.tables, .describes = syntax.form != Syntax::Form::query};
+  findings.calls_stored_function = check_vocabulary(syntax, policy);
   if (syntax.query == nullptr) return {rewrite_server_values(syntax), std::move(findings)};
 
   const auto resolution = resolve(syntax, catalog, policy);
   for (const auto& read : resolution->views) {
-    if (read->definition != nullptr) check_vocabulary(*read->definition, policy, read->named_view);
+    if (read->definition == nullptr) continue;
+    findings.calls_stored_function |= check_vocabulary(*read->definition, policy, read->named_view);
   }
-  findings.tables = syntax.tables;
+  const ProtectedFlow flow(*resolution, policy);
+  flow.check_uses(syntax);
+  const Narrowing narrowing = narrow(syntax, *resolution, catalog, policy);
+  findings.diagnostics_may_leak = flow.reaches_server() || (!narrowing.conditions.empty() && !narrowing.isolated);
+
+  if (findings.describes) {
+    check_description(syntax, *resolution, policy, flow.reaches_server() || !narrowing.conditions.empty());
+  } else {
+    for (const Field* field : resolution->result->fields) findings.column_names.emplace_back(field->name);
+    if (const auto masked = flow.masked_names(); !masked.empty()) {
+      findings.notices.push_back(fmt::format("Protected, so shown as {}: {}.", masked_value, join(masked, ", ")));
+    }
+  }
   if (syntax.has_hints) findings.notices.emplace_back("Optimizer hints were left out.");
-  std::string text = rewrite(syntax, *resolution, options, findings);
-  if (findings.describes) findings.column_names.clear();
-  if (syntax.form == Syntax::Form::show_create) text = "SHOW CREATE TABLE " + quote_name(syntax.tables.front());
-  return {std::move(text), std::move(findings)};
+  if (syntax.form == Syntax::Form::show_create) {
+    return {"SHOW CREATE TABLE " + quote_name(syntax.tables.front()), std::move(findings)};
+  }
+  return {rewrite(syntax, *resolution, flow, narrowing, options), std::move(findings)};
 }
 
 }  // namespace sqlscout::sql

@@ -1,7 +1,7 @@
 // The way from a caller's text to something that may reach the database:
 //
 //   Statement statement(text, default_database);
-//   Catalog catalog = schema.tables(statement.tables(), ...);
+//   Catalog catalog = schema.tables(tables_needed(statement, policy), ...);
 //   ApprovedQuery query = approve(statement, catalog, policy, {.row_limit = 201});
 //
 // Nothing here does I/O. Each step throws an Error that names the cause and the next step.
@@ -30,13 +30,16 @@ class Statement {
   Statement& operator=(Statement&&) noexcept;
   ~Statement();
 
-  // The tables that approve() will look for, each once.
+  // The tables that it names, each once.
   [[nodiscard]] const std::vector<TableName>& tables() const;
   [[nodiscard]] const Syntax& syntax() const { return *syntax_; }
 
  private:
   std::unique_ptr<Syntax> syntax_;
 };
+
+// The tables that approve() will look for.
+std::vector<TableName> tables_needed(const Statement& statement, const Policy& policy);
 
 // The tables that a view's definition names; none if it is unreadable or not understood.
 std::vector<TableName> tables_behind(const Table& view);
@@ -71,6 +74,7 @@ struct Findings {
   bool diagnostics_may_leak = false;
   // EXPLAIN or SHOW: its warnings are not for the caller.
   bool describes = false;
+  bool calls_stored_function = false;
 };
 
 // The only thing that db/ will run for a caller, and only approve() can make one.

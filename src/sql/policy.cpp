@@ -1,39 +1,109 @@
 #include "sql/policy.hpp"
 
 #include <algorithm>
-#include <array>
 
+#include "sql/approve/edits.hpp"
+#include "sql/policy/presets.hpp"
+#include "sql/quote.hpp"
+#include "sql/syntax/parser.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::sql {
+namespace {
 
-bool is_catalog_database(std::string_view database) { return equal_ignoring_case(database, "information_schema"); }
-
-bool is_system_database(std::string_view database) {
-  return std::ranges::any_of(std::array{"information_schema", "mysql", "performance_schema", "sys"},
-                             [&](const char* name) { return equal_ignoring_case(database, name); });
+RowFilter read_row_filter(const std::string& table, const std::string& condition, std::string_view default_database) {
+  try {
+    const auto syntax = parse_condition(condition, default_database);
+    return {TablePattern(table), Edits(*syntax).render(syntax->span), syntax->tables};
+  } catch (const Error& error) {
+    fail(ErrorKind::configuration, "SQLSCOUT_ROW_FILTERS: the filter for {} must be one condition, as after WHERE. {}",
+         table, error.what());
+  }
 }
 
-bool Policy::may_read(const TableName& table) const { return shows(table); }
-
-Policy::Policy(const PolicySettings& settings, std::string default_database, Dialect dialect)
-    : dialect_(dialect), default_database_(std::move(default_database)), databases_(settings.databases) {
-  if (dialect_.folds_table_names) default_database_ = to_lower(default_database_);
-  if (databases_.empty()) databases_.push_back(default_database_.empty() ? "*" : default_database_);
+bool is_named_in(const std::vector<TablePattern>& patterns, const TableName& name) {
+  const auto denies = [&](const TablePattern& pattern) { return pattern.negated() && pattern.matches(name); };
+  return std::ranges::any_of(patterns, [&](const TablePattern& pattern) { return pattern.matches(name); }) &&
+         std::ranges::none_of(patterns, denies);
 }
 
-bool Policy::shows_database(std::string_view database) const {
-  const std::string lower = to_lower(database);
-  const bool system =
-      lower == "mysql" || lower == "sys" || lower == "performance_schema" || lower == "information_schema";
-  return std::ranges::any_of(databases_, [&](const std::string& pattern) {
-    if (system) return pattern == lower;
-    return dialect_.folds_table_names ? matches_pattern(to_lower(pattern), lower) : matches_pattern(pattern, database);
-  });
+}  // namespace
+
+Policy::Policy(const PolicySettings& settings, const std::string& default_database, Dialect dialect)
+    : Scope(settings, dialect.folds_table_names ? to_lower(default_database) : default_database,
+            dialect.folds_table_names),
+      dialect_(dialect),
+      default_database_(dialect.folds_table_names ? to_lower(default_database) : default_database),
+      functions_(settings.functions.begin(), settings.functions.end()),
+      trusted_views_(settings.trusted_views.begin(), settings.trusted_views.end()) {
+  // Only "none" turns the secrets off, so that adding one column cannot expose the rest.
+  protects_secrets_ =
+      std::ranges::none_of(settings.protect, [](const auto& entry) { return to_lower(entry) == "none"; });
+  for (const std::string& entry : settings.protect) read_protection(entry);
+  for (const auto& [table, condition] : settings.row_filters) {
+    row_filters_.push_back(read_row_filter(table, condition, default_database_));
+  }
 }
 
-bool Policy::shows(const TableName& table) const { return shows_database(table.database); }
+void Policy::read_protection(const std::string& entry) {
+  const std::string lower = to_lower(entry);
+  if (lower == "secrets") {
+    protects_secrets_ = true;
+  } else if (lower == "personal") {
+    protects_personal_ = true;
+  } else if (entry.contains('.')) {
+    (entry.starts_with('!') ? exempt_ : protected_).emplace_back(entry);
+  } else if (lower != "none") {
+    fail(ErrorKind::configuration,
+         "SQLSCOUT_PROTECT: \"{}\" is neither a preset (secrets, personal, none) nor a column. Write a column as "
+         "table.column, or *.column for every table.",
+         entry);
+  }
+}
 
-bool Policy::shows(const TableName& table, std::string_view /*column*/) const { return shows(table); }
+Protection Policy::protection(const Table& table, const Column& column) const {
+  if (exempts(table.id, column.name) || is_catalog_database(table.id.database)) return Protection::none;
+  Protection protection = stated_protection(table, column);
+  if (column.generated_from.empty()) return protection;
+  // A generated column can only read those before it. The server prints their names in backticks.
+  const std::string expression = to_lower(column.generated_from);
+  for (const Column& source : table.columns) {
+    if (source.name == column.name) break;
+    if (!expression.contains(to_lower(quote_name(source.name)))) continue;
+    protection =
+        std::max(protection, shows(table.id, source.name) ? this->protection(table, source) : Protection::secret);
+  }
+  return protection;
+}
+
+Protection Policy::stated_protection(const Table& table, const Column& column) const {
+  const auto names_it = [&](const ColumnPattern& pattern) { return pattern.matches(table.id, column.name); };
+  if (std::ranges::any_of(protected_, names_it) || (protects_secrets_ && looks_secret(table, column))) {
+    return Protection::secret;
+  }
+  return protects_personal_ && looks_personal(column) ? Protection::personal : Protection::none;
+}
+
+bool Policy::exempts(const TableName& table, std::string_view column) const {
+  return std::ranges::any_of(exempt_, [&](const ColumnPattern& pattern) { return pattern.matches(table, column); });
+}
+
+std::vector<const RowFilter*> Policy::row_filters(const TableName& table) const {
+  std::vector<const RowFilter*> filters;
+  for (const RowFilter& filter : row_filters_) {
+    if (filter.table.matches(table) && !is_catalog_database(table.database)) filters.push_back(&filter);
+  }
+  return filters;
+}
+
+bool Policy::allows_stored_function(const TableName& function) const {
+  return is_named_in(functions_, function) && shows_database(function.database);
+}
+
+bool Policy::trusts(const TableName& view) const { return is_named_in(trusted_views_, view); }
+
+bool Policy::needs_view_definitions() const {
+  return !row_filters_.empty() || !protected_.empty() || has_column_rules();
+}
 
 }  // namespace sqlscout::sql

@@ -1,38 +1,65 @@
-// What callers may see of one source. Immutable, so any thread may read it.
+// What callers may see of one source, and do with it. Immutable, so any thread may read it.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "sql/catalog.hpp"
+#include "sql/policy/scope.hpp"
 #include "support/settings.hpp"
 
 namespace sqlscout::sql {
 
-bool is_catalog_database(std::string_view database);  // information_schema
-bool is_system_database(std::string_view database);
+// In rising order.
+enum class Protection : std::uint8_t {
+  none,
+  personal,  // Masked, but may be counted, and joined to other personal columns.
+  secret,    // Masked.
+};
 
-class Policy {
+inline constexpr std::string_view masked_value = "***";
+
+struct RowFilter {
+  TablePattern table;
+  std::string condition;          // One expression, without comments.
+  std::vector<TableName> tables;  // Those that its subqueries read.
+};
+
+class Policy : public Scope {
  public:
-  Policy(const PolicySettings& settings, std::string default_database, Dialect dialect);
+  // Fails on a setting that cannot be understood.
+  Policy(const PolicySettings& settings, const std::string& default_database, Dialect dialect);
 
   [[nodiscard]] const Dialect& dialect() const { return dialect_; }
   // Empty when there is none.
   [[nodiscard]] const std::string& default_database() const { return default_database_; }
 
-  // What these deny must not appear in any reply, not even by name.
-  [[nodiscard]] bool shows_database(std::string_view database) const;
-  [[nodiscard]] bool shows(const TableName& table) const;
-  [[nodiscard]] bool shows(const TableName& table, std::string_view column) const;
-  // What it shows, and the parts of information_schema that can be narrowed to the scope.
-  [[nodiscard]] bool may_read(const TableName& table) const;
-  [[nodiscard]] bool trusts(const TableName& /*view*/) const { return false; }
+  // The column's own. A view's column also has that of the columns behind it, unless it is exempt.
+  [[nodiscard]] Protection protection(const Table& table, const Column& column) const;
+  [[nodiscard]] bool exempts(const TableName& table, std::string_view column) const;
+
+  [[nodiscard]] std::vector<const RowFilter*> row_filters(const TableName& table) const;
+  [[nodiscard]] bool allows_stored_function(const TableName& function) const;
+  // A trusted view counts as a table: the guard does not look inside it.
+  [[nodiscard]] bool trusts(const TableName& view) const;
+  // Whether there are rules that a view could escape, if its definition cannot be read.
+  [[nodiscard]] bool needs_view_definitions() const;
 
  private:
+  void read_protection(const std::string& entry);
+  [[nodiscard]] Protection stated_protection(const Table& table, const Column& column) const;
+
   Dialect dialect_;
   std::string default_database_;
-  std::vector<std::string> databases_;
+  bool protects_secrets_ = true;
+  bool protects_personal_ = false;
+  std::vector<ColumnPattern> protected_;
+  std::vector<ColumnPattern> exempt_;
+  std::vector<RowFilter> row_filters_;
+  std::vector<TablePattern> functions_;
+  std::vector<TablePattern> trusted_views_;
 };
 
 }  // namespace sqlscout::sql

@@ -1,5 +1,9 @@
 #include "sql/quote.hpp"
 
+#include <algorithm>
+
+#include "sql/syntax/lexer.hpp"
+#include "sql/syntax/words.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::sql {
@@ -31,10 +35,13 @@ std::string quote_string(std::string_view text) {
 }
 
 std::string display_name(std::string_view name) {
-  for (const char c : name) {
-    if (is_ascii(c) && !is_ascii_letter(c) && !is_ascii_digit(c) && c != '_') return quote_name(name);
-  }
-  return std::string(name);
+  std::string upper(name);
+  std::ranges::transform(upper, upper.begin(), ascii_upper);
+  const auto is_plain = [](char c) { return is_ascii_letter(c) || is_ascii_digit(c) || c == '_' || !is_ascii(c); };
+  const bool bare = !name.empty() && !is_ascii_digit(name.front()) && std::ranges::all_of(name, is_plain) &&
+                    where_reserved(upper) == Reserved::nowhere && !is_charset_introducer(upper) &&
+                    (std::ranges::all_of(name, is_ascii) || advice_on_lookalikes(name).empty());
+  return bare ? std::string(name) : quote_name(name);
 }
 
 std::string display_name(const TableName& table, std::string_view default_database) {

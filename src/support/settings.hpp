@@ -35,6 +35,12 @@ struct Limits {
 
 struct PolicySettings {
   std::vector<std::string> databases;
+  std::vector<std::string> tables;
+  std::vector<std::string> columns;
+  std::vector<std::string> protect{"secrets"};
+  std::map<std::string, std::string> row_filters;
+  std::vector<std::string> functions;
+  std::vector<std::string> trusted_views;
 };
 
 // One database server, and what callers may do with it.

@@ -31,7 +31,8 @@ sql::Findings send_guarded(Context& context, Reply& reply, std::string_view text
   const sql::Statement statement(text, context.source().settings().login.database);
   const auto attempt = [&](db::Freshness freshness) {
     const sql::Policy& policy = context.policy();
-    const sql::Catalog catalog = context.schema().tables(statement.tables(), freshness, context.deadline());
+    const sql::Catalog catalog =
+        context.schema().tables(sql::tables_needed(statement, policy), freshness, context.deadline());
     const sql::ApprovedQuery query = sql::approve(statement, catalog, policy, options);
     send(query);
     for (const std::string& warning : query.findings().warnings) reply.warn(warning);

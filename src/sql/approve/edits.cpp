@@ -41,6 +41,7 @@ bool Edits::changes(Span span) {
 
 std::string Edits::render(Span span) {
   std::string text;
+  if (span.empty()) return text;
   constexpr std::size_t room_for_edits = 256;
   text.reserve(syntax_.text_of(span).size() + room_for_edits);
   auto edit = first_edit_from(span.first);

@@ -12,24 +12,27 @@ std::string unique_name(const Cte& cte) { return fmt::format("`sqlscout cte {}`"
 
 class Rewriter {
  public:
-  Rewriter(const Syntax& syntax, const Resolution& resolution)
-      : syntax_(syntax), resolution_(resolution), edits_(syntax) {}
+  Rewriter(const Syntax& syntax, const Resolution& resolution, const ProtectedFlow& flow, const Narrowing& narrowing)
+      : syntax_(syntax), resolution_(resolution), flow_(flow), narrowing_(narrowing), edits_(syntax) {}
 
-  std::string run(const ApprovalOptions& options, Findings& findings) {
-    for (const Binding* binding : resolution_.bindings) {
-      if (binding != nullptr && binding->needs_qualifier) qualify(*binding);
+  std::string run(const ApprovalOptions& options) {
+    // First, so that a mask replaces its column's qualified name.
+    for (const Block* block : resolution_.blocks) write_outputs(*block);
+    for (const Binding* binding : resolution_.blocks.front()->bindings) {
+      if (binding != nullptr) qualify(*binding);
     }
     for (const Cte* cte : resolution_.ctes) edits_.replace({cte->name_token, cte->name_token + 1}, unique_name(*cte));
     for (const Block* block : resolution_.blocks) {
-      expand_stars(*block);
-      for (const Relation* relation : block->relations) pin(*relation);
-      for (const Join* join : block->select->joins) {
-        if (join->natural) spell_out(*join, *block);
+      for (const Relation* relation : block->relations) {
+        if (relation->cte != nullptr) rename(*relation, unique_name(*relation->cte));
+        if (narrowing_.conditions.contains(relation->table)) apply_condition(*relation);
+      }
+      for (const Join* each : block->select->joins) {
+        if (each->natural) spell_out(*each, *block);
       }
     }
     keep_expression_names();
     if (options.row_limit && syntax_.form == Syntax::Form::query) limit_rows(*options.row_limit);
-    for (const Field* field : resolution_.result->fields) findings.column_names.emplace_back(field->name);
     return edits_.render(syntax_.span);
   }
 
@@ -42,45 +45,68 @@ class Rewriter {
   }
 
   void qualify(const Binding& binding) {
+    const Relation* relation = binding.column.relation;
+    // A narrowed table becomes a derived one, which answers only to its exact alias.
+    const bool narrowed = relation != nullptr && narrowing_.conditions.contains(relation->table);
+    if (!binding.needs_qualifier && !(narrowed && !binding.expr->table.empty())) return;
     std::string text;
     append_column(text, binding.column);
     edits_.replace(binding.expr->span, std::move(text));
   }
 
-  void expand_stars(const Block& block) {
-    const bool is_table = block.select->form == Select::Form::table;
-    // With one table and nothing around it, a bare name has one meaning, and the server reads it sooner.
-    const bool bare = block.is_result && block.relations.size() == 1;
+  void write_outputs(const Block& block) {
     for (auto output = block.outputs.begin(); output != block.outputs.end();) {
       const SelectItem* item = output->item;
-      if (item == nullptr || item->expr->kind != Expr::Kind::star) {
-        ++output;
-        continue;
+      const auto next = std::find_if(output + 1, block.outputs.end(), [&](const Output& o) { return o.item != item; });
+      if (item != nullptr && item->expr->kind == Expr::Kind::star) {
+        edits_.replace(item->span, star(block, {output, next}));
+      } else if (item != nullptr && flow_.masks(block, *output)) {
+        edits_.replace(item->span, quote_string(masked_value));
       }
-      std::string text = is_table ? "SELECT " : "";
-      for (const auto first = output; output != block.outputs.end() && output->item == item; ++output) {
-        if (output != first) text += ',';
-        bare ? append_quoted_name(text, output->origin.name()) : append_column(text, output->origin);
-      }
-      edits_.replace(item->span, is_table ? text + " FROM" : std::move(text));
+      output = next;
     }
   }
 
-  void pin(const Relation& relation) {
-    if (relation.cte == nullptr) return;
-    const TableSource& source = *relation.source;
-    edits_.replace(source.name_span, unique_name(*relation.cte));
-    if (source.alias.empty()) edits_.insert_before(source.selector_span.end, "AS " + quote_name(source.name));
+  [[nodiscard]] std::string star(const Block& block, std::span<const Output> outputs) const {
+    // With one table and nothing around it, a bare name has one meaning, and the server reads it sooner.
+    const bool bare = block.is_result && block.relations.size() == 1;
+    std::string text;
+    for (const Output& output : outputs) {
+      if (!text.empty()) text += ',';
+      const bool masked = flow_.masks(block, output);
+      if (masked) text += quote_string(masked_value) + " AS ";
+      bare || masked ? append_quoted_name(text, output.origin.name()) : append_column(text, output.origin);
+    }
+    return block.select->form == Select::Form::table ? fmt::format("SELECT {} FROM", text) : text;
   }
 
-  void spell_out(const Join& join, const Block& block) {
+  void rename(const Relation& relation, std::string text) {
+    const TableSource& source = *relation.source;
+    if (source.alias.empty()) text += " AS " + quote_name(source.name);
+    edits_.replace({source.name_span.first, source.selector_span.end}, std::move(text));
+  }
+
+  void apply_condition(const Relation& relation) {
+    const TableSource& source = *relation.source;
+    std::vector<std::string> columns;
+    for (const Field* field : relation.fields) {
+      if (field != nullptr && !field->hidden) columns.push_back(quote_name(field->name));
+    }
+    // A derived table with a LIMIT is neither merged into the query nor given its conditions.
+    rename(relation, fmt::format("(SELECT {} FROM {} {} {} WHERE {}{})", columns.empty() ? "1" : join(columns, ","),
+                                 quote_name(relation.table->id), edits_.render(source.selector_span),
+                                 edits_.render(source.hint_span), narrowing_.conditions.at(relation.table),
+                                 narrowing_.isolated ? " LIMIT 9223372036854775807" : ""));
+    if (!source.hint_span.empty()) edits_.replace(source.hint_span, "");
+  }
+
+  void spell_out(const Join& natural, const Block& block) {
     std::vector<std::string> names;
     for (const SharedColumn& shared : block.shared) {
-      if (shared.join == &join) names.push_back(quote_name(shared.left.name()));
+      if (shared.join == &natural) names.push_back(quote_name(shared.left.name()));
     }
-    edits_.replace({join.span.first, join.span.first + 1}, "");
-    edits_.insert_before(join.span.end,
-                         names.empty() ? "ON TRUE" : fmt::format("USING ({})", sqlscout::join(names, ",")));
+    edits_.replace({natural.span.first, natural.span.first + 1}, "");
+    edits_.insert_before(natural.span.end, names.empty() ? "ON TRUE" : fmt::format("USING ({})", join(names, ",")));
   }
 
   // An expression without an alias is named by its text, and other clauses may use that name.
@@ -89,11 +115,11 @@ class Rewriter {
     std::vector<const Output*> renamed;
     for (const Block* block : resolution_.blocks) {
       for (const Output& output : block->outputs) {
-        if (output.item == nullptr || output.item->alias || output.origin.relation != nullptr) continue;
+        if (output.item == nullptr || output.item->alias || output.item->expr->kind == Expr::Kind::star) continue;
         const std::string_view name = output.field->name;
-        const bool is_legal = name.size() <= longest_name && std::ranges::all_of(name, [](char c) {
-                                return c != '\0' && static_cast<unsigned char>(c) < 0xF0;
-                              });
+        const bool is_legal =
+            count_characters(name) <= longest_name && !name.ends_with(' ') &&
+            std::ranges::all_of(name, [](char c) { return c != '\0' && static_cast<unsigned char>(c) < 0xF0; });
         if (is_legal && edits_.changes(output.item->span)) renamed.push_back(&output);
       }
     }
@@ -117,14 +143,16 @@ class Rewriter {
 
   const Syntax& syntax_;
   const Resolution& resolution_;
+  const ProtectedFlow& flow_;
+  const Narrowing& narrowing_;
   Edits edits_;
 };
 
 }  // namespace
 
-std::string rewrite(const Syntax& syntax, const Resolution& resolution, const ApprovalOptions& options,
-                    Findings& findings) {
-  return Rewriter(syntax, resolution).run(options, findings);
+std::string rewrite(const Syntax& syntax, const Resolution& resolution, const ProtectedFlow& flow,
+                    const Narrowing& narrowing, const ApprovalOptions& options) {
+  return Rewriter(syntax, resolution, flow, narrowing).run(options);
 }
 
 std::string rewrite_server_values(const Syntax& syntax) {

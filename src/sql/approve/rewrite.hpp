@@ -5,14 +5,16 @@
 
 #include <string>
 
+#include "sql/approve/protection.hpp"
+#include "sql/approve/row_filters.hpp"
 #include "sql/guard.hpp"
 #include "sql/resolve/resolution.hpp"
 
 namespace sqlscout::sql {
 
-// Also fills in findings.column_names.
-std::string rewrite(const Syntax& syntax, const Resolution& resolution, const ApprovalOptions& options,
-                    Findings& findings);
+// Also puts in the masks, the row filters and the row limit.
+std::string rewrite(const Syntax& syntax, const Resolution& resolution, const ProtectedFlow& flow,
+                    const Narrowing& narrowing, const ApprovalOptions& options);
 
 // SHOW VARIABLES or SHOW STATUS.
 std::string rewrite_server_values(const Syntax& syntax);

@@ -31,12 +31,18 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 16> replacem
     {"TO_DATE", "STR_TO_DATE"},
 }};
 
-std::string advice_on_function(const Expr& call, const Dialect& dialect) {
+bool is_harmful_builtin(std::string_view name) {
   static const WordSet harmful(
       "BENCHMARK DEFAULT FOUND_ROWS GET_LOCK IS_FREE_LOCK IS_USED_LOCK LASTVAL LAST_INSERT_ID LOAD_FILE "
       "MASTER_GTID_WAIT MASTER_POS_WAIT NEXTVAL RELEASE_ALL_LOCKS RELEASE_LOCK ROW_COUNT SETVAL SLEEP SOURCE_POS_WAIT "
       "UUID_SHORT VALUES WAIT_FOR_EXECUTED_GTID_SET");
-  if (harmful.contains(call.text)) return "It does more than compute a value from the rows. Remove it.";
+  std::string upper(name);
+  std::ranges::transform(upper, upper.begin(), ascii_upper);
+  return harmful.contains(upper);
+}
+
+std::string advice_on_function(const Expr& call, const Dialect& dialect) {
+  if (is_harmful_builtin(call.text)) return "It does more than compute a value from the rows. Remove it.";
   if (std::string advice = advice_on_lookalikes(call.text); !advice.empty()) return advice;
   const auto* replacement = std::ranges::find(replacements, call.text, [](const auto& pair) { return pair.first; });
   if (replacement != replacements.end()) return fmt::format("Use {}.", replacement->second);
@@ -68,15 +74,24 @@ void check_reserved_names(const Syntax& syntax, const Dialect& dialect) {
 
 }  // namespace
 
-void check_vocabulary(const Syntax& syntax, const Policy& policy, const Table* view) {
+bool check_vocabulary(const Syntax& syntax, const Policy& policy, const Table* view) {
   const auto refuse = [&](std::uint32_t token, const std::string& what, std::string_view advice) {
     if (view == nullptr) fail(ErrorKind::refused, "Refused at {}: {}. {}", syntax.position_of(token), what, advice);
     fail(ErrorKind::refused, "Refused: in the view {}, {}. {} Or query the view's tables instead.",
          display_name(view->id, policy.default_database()), what, advice);
   };
   if (view == nullptr) check_reserved_names(syntax, policy.dialect());
+  bool calls_stored_function = false;
   for (const Expr* call : syntax.calls) {
     if (!call->stored && is_allowed_function(call->text, policy.dialect())) continue;
+    // A bare name could also mean a built-in that is not allowed, so these are never taken for stored functions.
+    const std::string& usual_database = view != nullptr ? view->id.database : policy.default_database();
+    if ((!call->database.empty() || !is_harmful_builtin(call->text)) &&
+        policy.allows_stored_function(
+            {call->database.empty() ? usual_database : std::string(call->database), std::string(call->text)})) {
+      calls_stored_function = true;
+      continue;
+    }
     refuse(call->span.first, fmt::format("{}() is not an allowed built-in function", call->text),
            advice_on_function(*call, policy.dialect()));
   }
@@ -85,6 +100,7 @@ void check_vocabulary(const Syntax& syntax, const Policy& policy, const Table* v
     if (is_allowed_variable(variable)) continue;
     refuse(position, fmt::format("{} is not an allowed variable", variable), "SHOW VARIABLES lists those that are.");
   }
+  return calls_stored_function;
 }
 
 }  // namespace sqlscout::sql

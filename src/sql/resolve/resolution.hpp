@@ -88,6 +88,13 @@ struct SharedColumn {
   ColumnOf right;
 };
 
+struct Binding {
+  const Expr* expr = nullptr;
+  ColumnOf column;  // Without a relation when the name means a select item.
+  const Field* field = nullptr;
+  bool needs_qualifier = false;  // A change of schema could otherwise give the name another meaning.
+};
+
 // One SELECT.
 struct Block {
   explicit Block(Arena* arena) : relations(arena), outputs(arena), shared(arena) {}
@@ -97,14 +104,13 @@ struct Block {
   List<Relation*> relations;     // In the order of select->from.
   List<Output> outputs;
   List<SharedColumn> shared;
-  bool is_result = false;  // Its rows go to the caller as they are.
-};
+  bool is_result = false;                    // Its rows go to the caller as they are.
+  std::span<const Binding* const> bindings;  // Of its whole text, by a column's first token.
 
-struct Binding {
-  const Expr* expr = nullptr;
-  ColumnOf column;  // Without a relation when the name means a select item.
-  const Field* field = nullptr;
-  bool needs_qualifier = false;  // A change of schema could otherwise give the name another meaning.
+  // Null unless `expr` is a column.
+  [[nodiscard]] const Binding* binding(const Expr& expr) const {
+    return expr.kind == Expr::Kind::column ? bindings[expr.span.first] : nullptr;
+  }
 };
 
 struct ViewRead {
@@ -125,12 +131,6 @@ struct Resolution {
   List<const Block*> blocks{&arena};
   List<const Cte*> ctes{&arena};
   List<FieldUse> uses{&arena};
-  List<const Binding*> bindings{&arena};  // By a column's first token.
-
-  // Null unless `expr` is a column.
-  [[nodiscard]] const Binding* binding(const Expr& expr) const {
-    return expr.kind == Expr::Kind::column ? bindings[expr.span.first] : nullptr;
-  }
 };
 
 // What is out of scope fails as if it did not exist. The result points into all three arguments.

@@ -19,11 +19,11 @@ bool might_be_same_name(std::string_view left, std::string_view right) {
 
 }  // namespace
 
-void Resolver::expression(const Expr& expr, const Scope& scope, Purpose purpose) {
-  if (expr.kind == Expr::Kind::column) return use(*bind(expr, scope, purpose).field, purpose, expr.span.first);
-  if (purpose.use == FieldUse::Kind::filter && join_condition(expr, scope, purpose)) return;
+void Resolver::expression(const Expr& expr, const Frame& frame, Purpose purpose) {
+  if (expr.kind == Expr::Kind::column) return use(*bind(expr, frame, purpose).field, purpose, expr.span.first);
+  if (purpose.use == FieldUse::Kind::filter && join_condition(expr, frame, purpose)) return;
   if (expr.query != nullptr) {
-    const Shape& shape = query(*expr.query, &scope, false);
+    const Shape& shape = query(*expr.query, &frame, false);
     if (expr.kind == Expr::Kind::exists) return;
     for (const Field* field : shape.fields) use(*field, purpose, expr.span.first);
   }
@@ -31,18 +31,18 @@ void Resolver::expression(const Expr& expr, const Scope& scope, Purpose purpose)
       expr.arguments.front()->kind == Expr::Kind::column) {
     purpose = {FieldUse::Kind::count};
   }
-  for (const Expr* argument : expr.arguments) expression(*argument, scope, purpose);
+  for (const Expr* argument : expr.arguments) expression(*argument, frame, purpose);
   for (const Expr* key : expr.ordering) {
-    if (expr.windowed && scope.window_keys != nullptr) {
-      scope.window_keys->emplace_back(key, purpose.feeds);
+    if (expr.windowed && frame.window_keys != nullptr) {
+      frame.window_keys->emplace_back(key, purpose.feeds);
     } else {
-      expression(*key, scope, {FieldUse::Kind::sort, purpose.feeds});
+      expression(*key, frame, {FieldUse::Kind::sort, purpose.feeds});
     }
   }
 }
 
 // Resolves a = b and a IN (SELECT b ...), which compare two columns and nothing else.
-bool Resolver::join_condition(const Expr& test, const Scope& scope, Purpose purpose) {
+bool Resolver::join_condition(const Expr& test, const Frame& frame, Purpose purpose) {
   const bool equality = test.kind == Expr::Kind::comparison && (test.text == "=" || test.text == "<=>");
   if ((!equality && test.kind != Expr::Kind::in) || test.arguments.size() != 2) return false;
   const Expr& left = *test.arguments[0];
@@ -50,18 +50,18 @@ bool Resolver::join_condition(const Expr& test, const Scope& scope, Purpose purp
   if (left.kind != Expr::Kind::column || right.kind != (equality ? Expr::Kind::column : Expr::Kind::subquery)) {
     return false;
   }
-  const Field& field = *bind(left, scope, purpose).field;
+  const Field& field = *bind(left, frame, purpose).field;
   if (equality) {
-    use_in_join(field, *bind(right, scope, purpose).field, test.span.first);
+    use_in_join(field, *bind(right, frame, purpose).field, test.span.first);
   } else {
-    for (const Field* other : query(*right.query, &scope, false).fields) use_in_join(field, *other, test.span.first);
+    for (const Field* other : query(*right.query, &frame, false).fields) use_in_join(field, *other, test.span.first);
   }
   return true;
 }
 
 // Finds what a name means. The caller records the use of that; other things that it might mean are recorded here.
-const Binding& Resolver::bind(const Expr& name, const Scope& scope, Purpose purpose) {
-  for (const Scope* level = &scope; level != nullptr; level = level->outer) {
+const Binding& Resolver::bind(const Expr& name, const Frame& frame, Purpose purpose) {
+  for (const Frame* level = &frame; level != nullptr; level = level->outer) {
     const auto item = [&](Items when) {
       return name.table.empty() && level->items == when ? find_item(name.text, *level->block, purpose, name.span.first)
                                                         : nullptr;
@@ -70,32 +70,32 @@ const Binding& Resolver::bind(const Expr& name, const Scope& scope, Purpose purp
     const auto column = find_column(name, *level, selected != nullptr);
     if (column && !is_visible(*column)) break;
     if (column && selected == nullptr) {
-      return record({&name, *column, &field(*column), name.table.empty() && scope.outer != nullptr});
+      return record({&name, *column, &field(*column), name.table.empty() && frame.outer != nullptr});
     }
     if (selected == nullptr) selected = item(Items::after_columns);
     if (selected == nullptr) continue;
     // A select item cannot be qualified, so the server may find something else first.
     const auto& outputs = level->block->outputs;
-    const bool is_that_column = column && level == &scope && std::ranges::any_of(outputs, [&](const Output& output) {
+    const bool is_that_column = column && level == &frame && std::ranges::any_of(outputs, [&](const Output& output) {
                                   return output.field == selected && output.origin == *column;
                                 });
     if (is_that_column) return record({&name, *column, selected});
-    use_other_meanings(name, scope, purpose);
+    use_other_meanings(name, frame, purpose);
     return record({.expr = &name, .field = selected});
   }
-  unknown_column(name, scope);
+  unknown_column(name, frame);
 }
 
 const Binding& Resolver::record(const Binding& binding) {
   auto& kept = out_.arena.make<Binding>();
   kept = binding;
-  if (view_ == nullptr) out_.bindings[binding.expr->span.first] = &kept;
+  bindings_[binding.expr->span.first] = &kept;
   return kept;
 }
 
-std::optional<ColumnOf> Resolver::find_column(const Expr& name, const Scope& scope, bool may_be_ambiguous) {
+std::optional<ColumnOf> Resolver::find_column(const Expr& name, const Frame& frame, bool may_be_ambiguous) {
   std::optional<ColumnOf> found;
-  for (Relation* relation : std::span(scope.block->relations).subspan(scope.first, scope.end - scope.first)) {
+  for (Relation* relation : std::span(frame.block->relations).subspan(frame.first, frame.end - frame.first)) {
     if (!answers_to(*relation, name)) continue;
     spend(relation->fields.size());
     for (std::size_t i = 0; i < relation->fields.size(); ++i) {
@@ -125,13 +125,13 @@ const Field* Resolver::find_item(std::string_view name, const Block& block, Purp
   return found;
 }
 
-void Resolver::use_other_meanings(const Expr& name, const Scope& scope, Purpose purpose) {
-  for (const Scope* level = &scope; level != nullptr; level = level->outer) {
+void Resolver::use_other_meanings(const Expr& name, const Frame& frame, Purpose purpose) {
+  for (const Frame* level = &frame; level != nullptr; level = level->outer) {
     for (Relation* relation : level->block->relations) {
       spend(relation->fields.size());
       for (std::size_t i = 0; i < relation->fields.size(); ++i) {
         if (!might_be_same_name(relation->column_name(i), name.text)) continue;
-        if (!is_visible({relation, i})) unknown_column(name, scope);
+        if (!is_visible({relation, i})) unknown_column(name, frame);
         use(field({relation, i}), purpose, name.span.first);
       }
     }

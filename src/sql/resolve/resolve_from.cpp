@@ -5,7 +5,7 @@
 
 namespace sqlscout::sql {
 
-void Resolver::from_clause(Block& block, const Scope* outer) {
+void Resolver::from_clause(Block& block, const Frame* outer) {
   const Select& select = *block.select;
   auto next_join = select.joins.begin();
   block.relations.reserve(select.from.size());
@@ -26,7 +26,7 @@ void Resolver::from_clause(Block& block, const Scope* outer) {
   }
 }
 
-Relation& Resolver::relation(const TableSource& source, const Scope& siblings) {
+Relation& Resolver::relation(const TableSource& source, const Frame& siblings) {
   auto& relation = out_.arena.make<Relation>();
   relation.source = &source;
   relation.name = source.alias.empty() ? source.name : source.alias;
@@ -130,7 +130,7 @@ const Shape* Resolver::view_shape(const Table& view) {
   return read.shape;
 }
 
-void Resolver::join(Block& block, const Join& join, const Scope* outer) {
+void Resolver::join(Block& block, const Join& join, const Frame* outer) {
   if (join.on != nullptr) {
     expression(*join.on, {&block, join.left, join.end, Items::unseen, outer}, {FieldUse::Kind::filter});
   }

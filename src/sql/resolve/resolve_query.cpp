@@ -6,7 +6,7 @@ namespace sqlscout::sql {
 
 using UseKind = FieldUse::Kind;
 
-Shape& Resolver::query(const Query& query, const Scope* outer, bool is_result, const Cte* defining) {
+Shape& Resolver::query(const Query& query, const Frame* outer, bool is_result, const Cte* defining) {
   for (const Cte* cte : query.with) {
     const Shape& shape = this->query(*cte->query, outer, false, cte);
     ctes_[cte] = &shape;
@@ -21,7 +21,7 @@ Shape& Resolver::query(const Query& query, const Scope* outer, bool is_result, c
   return shape;
 }
 
-Shape& Resolver::term(const Term& term, const Scope* outer, bool is_result, const Cte* defining) {
+Shape& Resolver::term(const Term& term, const Frame* outer, bool is_result, const Cte* defining) {
   if (term.query != nullptr) return query(*term.query, outer, is_result, defining);
   auto& shape = out_.arena.make<Shape>();
   shape.block = &select(*term.select, outer);
@@ -32,7 +32,7 @@ Shape& Resolver::term(const Term& term, const Scope* outer, bool is_result, cons
   return shape;
 }
 
-Shape& Resolver::set_operation(const Query& query, const Scope* outer, bool is_result, const Cte* defining) {
+Shape& Resolver::set_operation(const Query& query, const Frame* outer, bool is_result, const Cte* defining) {
   auto& shape = out_.arena.make<Shape>();
   for (const Term& each : query.terms) {
     const Shape& part = term(each, outer, is_result, nullptr);
@@ -52,48 +52,49 @@ Shape& Resolver::set_operation(const Query& query, const Scope* outer, bool is_r
   return shape;
 }
 
-Block& Resolver::select(const Select& select, const Scope* outer) {
+Block& Resolver::select(const Select& select, const Frame* outer) {
   auto& block = out_.arena.make<Block>();
   block.select = &select;
+  block.bindings = bindings_;
   from_clause(block, outer);
-  Scope scope{&block, 0, block.relations.size(), Items::unseen, outer};
-  if (select.where != nullptr) expression(*select.where, scope, {UseKind::filter});
+  Frame frame{&block, 0, block.relations.size(), Items::unseen, outer};
+  if (select.where != nullptr) expression(*select.where, frame, {UseKind::filter});
   List<std::pair<const Expr*, Field*>> window_keys(&out_.arena);
-  scope.items = Items::after_columns;
-  scope.window_keys = &window_keys;
+  frame.items = Items::after_columns;
+  frame.window_keys = &window_keys;
   block.outputs.reserve(select.items.size());
-  for (const SelectItem& item : select.items) select_item(block, item, scope);
-  values(block, scope);
-  scope.items = Items::beside_columns;
-  scope.window_keys = nullptr;
-  for (const auto& [key, value] : window_keys) expression(*key, scope, {UseKind::sort, value});
-  for (const Expr* key : select.group_by) sort_key(*key, scope, UseKind::group);
-  if (select.having != nullptr) expression(*select.having, scope, {UseKind::filter});
-  for (const Expr* key : select.windows) expression(*key, scope, {UseKind::sort});
+  for (const SelectItem& item : select.items) select_item(block, item, frame);
+  values(block, frame);
+  frame.items = Items::beside_columns;
+  frame.window_keys = nullptr;
+  for (const auto& [key, value] : window_keys) expression(*key, frame, {UseKind::sort, value});
+  for (const Expr* key : select.group_by) sort_key(*key, frame, UseKind::group);
+  if (select.having != nullptr) expression(*select.having, frame, {UseKind::filter});
+  for (const Expr* key : select.windows) expression(*key, frame, {UseKind::sort});
   if (view_ == nullptr) out_.blocks.push_back(&block);
   return block;
 }
 
-void Resolver::select_item(Block& block, const SelectItem& item, const Scope& scope) {
+void Resolver::select_item(Block& block, const SelectItem& item, const Frame& frame) {
   const Expr& expr = *item.expr;
   if (expr.kind == Expr::Kind::star) {
     for (const ColumnOf column : star_columns(block, expr)) {
       feed(add_output(block, column.name(), &item, column), field(column));
     }
   } else if (expr.kind == Expr::Kind::column) {
-    const Binding& binding = bind(expr, scope, {});
+    const Binding& binding = bind(expr, frame, {});
     feed(add_output(block, item.alias.value_or(expr.text), &item, binding.column), *binding.field);
   } else {
     // The item joins the block last, so that it cannot mean itself.
     Field& value = new_field({});
     value.computed = true;
-    expression(expr, scope, {UseKind::compute, &value});
+    expression(expr, frame, {UseKind::compute, &value});
     const bool is_literal = expr.kind == Expr::Kind::string || expr.kind == Expr::Kind::number;
     feed(add_output(block, item.alias.value_or(is_literal ? expr.text : syntax_.text_of(item.span)), &item), value);
   }
 }
 
-void Resolver::values(Block& block, const Scope& scope) {
+void Resolver::values(Block& block, const Frame& frame) {
   const bool named_by_first_row = shared_.policy.dialect().mariadb;
   for (const Expr* row : block.select->rows) {
     for (std::size_t i = 0; i < row->arguments.size(); ++i) {
@@ -103,7 +104,7 @@ void Resolver::values(Block& block, const Scope& scope) {
         add_output(block, named_by_first_row ? text : out_.arena.keep(fmt::format("column_{}", i)), nullptr).computed =
             true;
       }
-      expression(value, {.block = &block, .outer = scope.outer}, {UseKind::compute, block.outputs[i].field});
+      expression(value, {.block = &block, .outer = frame.outer}, {UseKind::compute, block.outputs[i].field});
     }
   }
 }
@@ -115,36 +116,36 @@ Field& Resolver::add_output(Block& block, std::string_view name, const SelectIte
   return *block.outputs.emplace_back(&new_field(name), item, origin).field;
 }
 
-void Resolver::order_by(const Query& query, const Shape& shape, const Scope* outer) {
+void Resolver::order_by(const Query& query, const Shape& shape, const Frame* outer) {
   if (query.order_by.empty()) return;
   Block* block = shape.block;
   if (block == nullptr) {
     block = &out_.arena.make<Block>();
     for (Field* field : shape.fields) block->outputs.push_back({.field = field});
   }
-  const Scope scope{block, 0, block->relations.size(), Items::beside_columns, outer};
-  for (const Expr* key : query.order_by) sort_key(*key, scope, UseKind::sort);
+  const Frame frame{block, 0, block->relations.size(), Items::beside_columns, outer};
+  for (const Expr* key : query.order_by) sort_key(*key, frame, UseKind::sort);
 }
 
-void Resolver::sort_key(const Expr& key, const Scope& scope, UseKind use) {
+void Resolver::sort_key(const Expr& key, const Frame& frame, UseKind use) {
   // The servers fold signs into the number, and take +2 and (2) for positions too.
   const Expr* number = &key;
   while (number->kind == Expr::Kind::other && (number->text == "+" || number->text == "-")) {
     number = number->arguments.front();
   }
-  const auto& outputs = scope.block->outputs;
+  const auto& outputs = frame.block->outputs;
   if (const auto position = number->kind == Expr::Kind::number ? parse_number<std::size_t>(number->text) : std::nullopt;
       position && *position >= 1 && *position <= outputs.size()) {
     return this->use(*outputs[*position - 1].field, {use}, key.span.first);
   }
   // In ORDER BY, a bare name is a select item before it is anything else.
   if (use == UseKind::sort && key.kind == Expr::Kind::column && key.table.empty()) {
-    if (const Field* item = find_item(key.text, *scope.block, {use}, key.span.first)) {
+    if (const Field* item = find_item(key.text, *frame.block, {use}, key.span.first)) {
       this->use(*record({.expr = &key, .field = item}).field, {use}, key.span.first);
       return;
     }
   }
-  expression(key, scope, {use});
+  expression(key, frame, {use});
 }
 
 void Resolver::use_all(const Shape& shape, UseKind use, std::uint32_t token) {

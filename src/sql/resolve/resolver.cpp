@@ -9,7 +9,6 @@ namespace sqlscout::sql {
 
 std::unique_ptr<Resolution> resolve(const Syntax& syntax, const Catalog& catalog, const Policy& policy) {
   auto resolution = std::make_unique<Resolution>();
-  resolution->bindings.resize(syntax.tokens.size());
   if (syntax.described) readable_table(*syntax.described, catalog, policy);
   Resolver::Shared shared{*resolution, catalog, policy};
   resolution->result = &Resolver(shared, syntax).statement();
@@ -34,7 +33,12 @@ const Table& readable_table(const TableName& name, const Catalog& catalog, const
                      std::string(trim(fmt::format("There is no table {}. {}", shown, advice_on_lookalikes(shown)))));
 }
 
-const Shape& Resolver::statement() { return query(*syntax_.query, nullptr, view_ == nullptr); }
+const Shape& Resolver::statement() {
+  auto& bindings = out_.arena.make<List<const Binding*>>();
+  bindings.resize(syntax_.tokens.size());
+  bindings_ = bindings;
+  return query(*syntax_.query, nullptr, view_ == nullptr);
+}
 
 Field& Resolver::new_field(std::string_view name) {
   constexpr std::size_t cost_of_memory = 100;
@@ -72,12 +76,12 @@ void Resolver::spend(std::size_t work) {
   }
 }
 
-void Resolver::unknown_column(const Expr& name, const Scope& scope) {
+void Resolver::unknown_column(const Expr& name, const Frame& frame) {
   std::vector<std::string> relations;  // Those that were searched.
   std::vector<std::string> others;
   std::vector<std::string> columns;
   std::vector<std::string> elsewhere;  // The same name under another qualifier.
-  for (const Scope* level = &scope; level != nullptr; level = level->outer) {
+  for (const Frame* level = &frame; level != nullptr; level = level->outer) {
     for (Relation* relation : std::span(level->block->relations).subspan(level->first, level->end - level->first)) {
       const bool searched = answers_to(*relation, name);
       (searched ? relations : others).push_back(display_name(relation->name));
@@ -97,8 +101,8 @@ void Resolver::unknown_column(const Expr& name, const Scope& scope) {
   message += fmt::format(" ({}).", syntax_.position_of(name.span.first));
   std::vector<std::string> nearest = nearest_names(name.text, columns);
   nearest.insert(nearest.begin(), elsewhere.begin(), elsewhere.end());
-  const bool is_item = name.table.empty() && scope.block->select != nullptr &&
-                       std::ranges::any_of(scope.block->select->items, [&](const SelectItem& item) {
+  const bool is_item = name.table.empty() && frame.block->select != nullptr &&
+                       std::ranges::any_of(frame.block->select->items, [&](const SelectItem& item) {
                          return item.alias && equal_ignoring_case(*item.alias, name.text);
                        });
   if (const std::string advice = advice_on_lookalikes(written); !advice.empty() && nearest.empty()) {

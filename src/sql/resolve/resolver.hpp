@@ -30,13 +30,13 @@ class Resolver {
   // Whether a name may mean a select item.
   enum class Items : std::uint8_t { unseen, after_columns, beside_columns };
 
-  // Where a name is looked for: some of a block's relations, then the scopes around it.
-  struct Scope {
+  // Where a name is looked for: some of a block's relations, then the frames around it.
+  struct Frame {
     const Block* block = nullptr;
     std::size_t first = 0;
     std::size_t end = 0;
     Items items = Items::unseen;
-    const Scope* outer = nullptr;
+    const Frame* outer = nullptr;
     // In a select list: window keys, with the field that each feeds. They wait, since they may name a later item.
     List<std::pair<const Expr*, Field*>>* window_keys = nullptr;
   };
@@ -48,37 +48,37 @@ class Resolver {
   };
 
   // resolve_query.cpp
-  Shape& query(const Query& query, const Scope* outer, bool is_result, const Cte* defining = nullptr);
-  Shape& term(const Term& term, const Scope* outer, bool is_result, const Cte* defining);
-  Shape& set_operation(const Query& query, const Scope* outer, bool is_result, const Cte* defining);
-  Block& select(const Select& select, const Scope* outer);
-  void select_item(Block& block, const SelectItem& item, const Scope& scope);
-  void values(Block& block, const Scope& scope);
+  Shape& query(const Query& query, const Frame* outer, bool is_result, const Cte* defining = nullptr);
+  Shape& term(const Term& term, const Frame* outer, bool is_result, const Cte* defining);
+  Shape& set_operation(const Query& query, const Frame* outer, bool is_result, const Cte* defining);
+  Block& select(const Select& select, const Frame* outer);
+  void select_item(Block& block, const SelectItem& item, const Frame& frame);
+  void values(Block& block, const Frame& frame);
   Field& add_output(Block& block, std::string_view name, const SelectItem* item, ColumnOf origin = {});
-  void order_by(const Query& query, const Shape& shape, const Scope* outer);
-  void sort_key(const Expr& key, const Scope& scope, FieldUse::Kind use);
+  void order_by(const Query& query, const Shape& shape, const Frame* outer);
+  void sort_key(const Expr& key, const Frame& frame, FieldUse::Kind use);
   void use_all(const Shape& shape, FieldUse::Kind use, std::uint32_t token);
 
   // resolve_from.cpp
-  void from_clause(Block& block, const Scope* outer);
-  Relation& relation(const TableSource& source, const Scope& siblings);
+  void from_clause(Block& block, const Frame* outer);
+  Relation& relation(const TableSource& source, const Frame& siblings);
   void named_relation(Relation& relation);
   const Table& table(const TableSource& source);
   const Shape* view_shape(const Table& view);
-  void join(Block& block, const Join& join, const Scope* outer);
+  void join(Block& block, const Join& join, const Frame* outer);
   void share_column(Block& block, const Join& join, std::string_view name);
   List<ColumnOf> star_columns(const Block& block, const Expr& star);
   List<ColumnOf> unqualified_columns(const Block& block, std::size_t first, std::size_t end);
   Field& field(ColumnOf column);
 
   // resolve_expression.cpp
-  void expression(const Expr& expr, const Scope& scope, Purpose purpose);
-  bool join_condition(const Expr& test, const Scope& scope, Purpose purpose);
-  const Binding& bind(const Expr& name, const Scope& scope, Purpose purpose);
+  void expression(const Expr& expr, const Frame& frame, Purpose purpose);
+  bool join_condition(const Expr& test, const Frame& frame, Purpose purpose);
+  const Binding& bind(const Expr& name, const Frame& frame, Purpose purpose);
   const Binding& record(const Binding& binding);
-  std::optional<ColumnOf> find_column(const Expr& name, const Scope& scope, bool may_be_ambiguous);
+  std::optional<ColumnOf> find_column(const Expr& name, const Frame& frame, bool may_be_ambiguous);
   const Field* find_item(std::string_view name, const Block& block, Purpose purpose, std::uint32_t token);
-  void use_other_meanings(const Expr& name, const Scope& scope, Purpose purpose);
+  void use_other_meanings(const Expr& name, const Frame& frame, Purpose purpose);
   [[nodiscard]] bool answers_to(const Relation& relation, const Expr& name) const;
   void use(const Field& field, Purpose purpose, std::uint32_t token);
   void use_in_join(const Field& left, const Field& right, std::uint32_t token);
@@ -89,13 +89,14 @@ class Resolver {
   bool is_visible(ColumnOf column);
   [[nodiscard]] bool same_table_name(std::string_view left, std::string_view right) const;
   void spend(std::size_t work);
-  [[noreturn]] void unknown_column(const Expr& name, const Scope& scope);
+  [[noreturn]] void unknown_column(const Expr& name, const Frame& frame);
   [[noreturn]] void invalid(std::uint32_t token, std::string_view why) const;
 
   Shared& shared_;
   Resolution& out_;
   const Syntax& syntax_;
   ViewRead* view_;  // Null for the caller's text.
+  std::span<const Binding*> bindings_;
   std::pmr::map<const Cte*, const Shape*> ctes_{&out_.arena};
 };
 

@@ -259,6 +259,7 @@ const Expr* Parser::case_expression() {
 
 const Expr* Parser::interval() {
   Expr& expr = node(Expr::Kind::other, at_++);
+  expr.text = "INTERVAL";
   // INTERVAL(n, a, b) is a function, and INTERVAL (n) DAY is not.
   if (at("(")) {
     const std::uint32_t closer = peek().closer;

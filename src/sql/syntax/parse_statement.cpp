@@ -12,6 +12,11 @@ void Parser::statement() {
   expect_end();
 }
 
+void Parser::condition() {
+  expression();
+  expect_end();
+}
+
 void Parser::explain() {
   if (at("ANALYZE")) refuse("EXPLAIN ANALYZE runs the query. Use plain EXPLAIN, or run the query itself.");
   if (accept_pair("FORMAT", "=")) {

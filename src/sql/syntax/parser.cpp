@@ -12,6 +12,13 @@ std::unique_ptr<Syntax> parse_statement(std::string_view text, std::string_view 
   return syntax;
 }
 
+std::unique_ptr<Syntax> parse_condition(std::string_view text, std::string_view default_database) {
+  auto syntax = std::make_unique<Syntax>();
+  tokenize(text, *syntax);
+  Parser(*syntax, default_database).condition();
+  return syntax;
+}
+
 void Parser::Depth::descend() {
   if (++parser_.depth_ > max_nesting) {
     parser_.refuse(fmt::format("the query nests more than {} levels deep. Flatten it.", max_nesting));

@@ -17,12 +17,15 @@ inline constexpr std::size_t max_joined_tables = 128;
 inline constexpr std::size_t max_named_tables = 1000;  // Different tables, and CTEs, in one statement.
 
 std::unique_ptr<Syntax> parse_statement(std::string_view text, std::string_view default_database);
+// An expression on its own, as in a row filter. The result has tokens and tables, but no query.
+std::unique_ptr<Syntax> parse_condition(std::string_view text, std::string_view default_database);
 
 class Parser {
  public:
   Parser(Syntax& syntax, std::string_view default_database) : syntax_(syntax), default_database_(default_database) {}
 
   void statement();
+  void condition();
 
  private:
   // Counts levels of nesting until it goes out of scope.

@@ -1,0 +1,139 @@
+#include "sql/policy/presets.hpp"
+
+#include <algorithm>
+
+#include "sql/policy/phrases.hpp"
+#include "sql/syntax/words.hpp"
+
+namespace sqlscout::sql {
+namespace {
+
+// Words that say how a value is kept, and leave it the same thing.
+const Phrases& forms() {
+  static const Phrases phrases(
+      "*hash hashed *salt digest enc encrypted encoded crypt crypted cipher ciphertext md sha bcrypt plain plaintext "
+      "clear raw *value val text string str data blob json base hex *key *code *number num no nr nbr old new tmp temp "
+      "bak backup copy confirm confirmation hint history reset v 号码 号 码 值 哈希 散列 摘要 密文 明文 加密 串 信息");
+  return phrases;
+}
+
+bool holds_text(const Column& column) {
+  const TypeFamily family = column.family();
+  return family == TypeFamily::text || family == TypeFamily::binary || column.type == "json";
+}
+
+bool holds_long_number(const Column& column) {
+  return column.type.starts_with("int") || column.type.starts_with("bigint") || column.type.starts_with("mediumint") ||
+         column.type.starts_with("smallint") || (column.type.starts_with("decimal") && column.type.contains(",0)"));
+}
+
+// "has_password" and "是否需要密码" are answers about the thing, not the thing.
+bool asks_about_it(std::string_view before) {
+  static const WordSet openings("is has have can must need needs require requires use uses allow enable whether show");
+  return before.starts_with("是否") || openings.contains(before.substr(0, before.find('_')));
+}
+
+bool names_credential(std::string_view words) {
+  static const Phrases credentials(
+      "*password *passwords *passwd *pwd pswd psw pw passphrase *secret secrets *token credential credentials salt jwt "
+      "bearer cookie cookies *apikey apikeys accesskey appkey authkey privatekey privkey masterkey clientkey "
+      "consumerkey signingkey signkey encryptionkey encryptkey aeskey sessionkey licensekey activationkey resetkey "
+      "recoverykey mchkey merchantkey authcode authorizationcode resetcode recoverycode recoverycodes backupcodes "
+      "activationcode verificationcode verifycode smscode securityanswer secretanswer passwordanswer "
+      "authenticationstring connectionstring sessiondata sessdata sessionpayload seedphrase mnemonicphrase totp "
+      "totpseed otpseed mfaseed userpass loginpass adminpass dbpass smtppass mailpass ftppass passhash mima "
+      "密码 口令 密钥 秘钥 私钥 令牌 盐值 加密盐 密码盐 验证码 密保答案 登录凭证 访问凭证 会话数据 助记词");
+  const auto before = credentials.before_ending(words, forms());
+  return (before && !asks_about_it(*before)) || words == "pass";
+}
+
+// These are often kept as numbers.
+bool names_secret_number(std::string_view words) {
+  static const Phrases numbers(
+      "cardnumber cardnum cardno cardnbr creditcard debitcard bankcard ccnumber ccnum ccno cccid cvv cvc "
+      "cardsecuritycode iban bankaccountnumber bankaccountno ssn socialsecurity socialinsurancenumber nationalid "
+      "nationalidnumber nationalidentifier nationalinsurancenumber idcard idnumber idno identitycard identitynumber "
+      "identityno citizenid residentid passportnumber passportno passport driverslicense driverlicense taxpayerid "
+      "aadhaar aadhar sfz sfzh sfzhm shenfenzheng zjhm passcode otp "
+      "身份证 证件号 护照号 社保号 社保卡 社会保障号 银行卡 信用卡 银行账号 银行帐号 卡号 支付密码");
+  static const Phrases pins("pin pinhash password");
+  const auto before = numbers.before_ending(words, forms());
+  return (before && !asks_about_it(*before)) || pins.is(words) || words == "pan" || words == "card_pan" ||
+         words == "card_pin";
+}
+
+// A name such as "status" outweighs a comment such as "token".
+bool name_says_otherwise(std::string_view words) {
+  static const Phrases others("type kind status state flag count length time date at mode method label title name");
+  return others.ends(words);
+}
+
+bool is_settings_table(const Table& table, std::string_view words) {
+  static const Phrases trailers("data info item items value values entry entries store table 表 信息 项");
+  static const Phrases settings("*config configs configuration configurations conf cfg *setting *settings 配置 设置");
+  static const Phrases maybe_settings("options params parameters properties variables env 参数");
+  if (settings.before_ending(words, trailers) || settings.before_ending(subject_of(table.comment), trailers))
+    return true;
+  // A product's options belong to the product; the application's own belong to nothing.
+  const auto is_owner = [&](const Column& column) {
+    return &column != table.columns.data() && words_of(column.name).ends_with("_id");
+  };
+  return maybe_settings.ends(words) && std::ranges::none_of(table.columns, is_owner);
+}
+
+// A column such as "value" or "data", which only its table explains.
+bool table_makes_it_secret(const Table& table, std::string_view words) {
+  static const Phrases values("*value val 值");
+  static const Phrases payloads("data payload content contents bytes 数据 内容");
+  static const Phrases keys("key hash code verifier");
+  const bool is_value = values.ends(words);
+  const bool is_payload = payloads.ends(words);
+  const bool is_key = keys.is(words) || words == "key_hash" || words == "hashed_key";
+  if (!is_value && !is_payload && !is_key) return false;
+  static const Phrases sessions("session sessions sessionattributes sessionstore 会话 会话表");
+  static const Phrases vaults("tokens token secrets credentials apikey apikeys passwords oauthconsumer");
+  const std::string table_words = words_of(table.id.name);
+  if (vaults.ends(table_words)) return true;
+  if (sessions.ends(table_words)) return is_payload || words == "key" || words == "value";
+  return !is_key && is_settings_table(table, table_words);
+}
+
+bool names_contact(std::string_view words, bool is_text) {
+  static const Phrases trailers("*number num no nr line detail details full text work home 号码 号");
+  static const Phrases phones("*phone *mobile tel fax cell msisdn 手机 电话 传真 联系方式");
+  static const Phrases places("*email mail street *address addr 邮箱 电子邮件 地址 住址");
+  static const Phrases machines(
+      "ip ipv4 ipv6 mac remote server host web url wallet contract image 图片 链接 访问 下载 头像 文件 请求 回调 视频 "
+      "跳转 接口 "
+      "图标 页面 服务器 资源 路由");
+  auto before = phones.before_ending(words, trailers);
+  if (!before && is_text) before = places.before_ending(words, trailers);
+  return before && !asks_about_it(*before) && !machines.ends(*before);
+}
+
+}  // namespace
+
+bool looks_secret(const Table& table, const Column& column) {
+  const bool is_text = holds_text(column);
+  if (!is_text && !holds_long_number(column)) return false;
+  const auto names_secret = [&](std::string_view words) {
+    return names_secret_number(words) || (is_text && names_credential(words));
+  };
+  const std::string name = words_of(column.name);
+  // A number that the table counts up, such as "id_number", is a key.
+  if (names_secret(name)) return !column.auto_increment;
+  if (is_text && table_makes_it_secret(table, name)) return true;
+  if (column.comment.empty() || (!is_text && (name == "id" || name.ends_with("_id")))) return false;
+  return !name_says_otherwise(name) && names_secret(subject_of(column.comment));
+}
+
+bool looks_personal(const Column& column) {
+  const bool is_text = holds_text(column);
+  if (!is_text && !column.type.starts_with("bigint") && !column.type.starts_with("int")) return false;
+  const std::string name = words_of(column.name);
+  if (names_contact(name, is_text)) return true;
+  static const Phrases others("id ip url uri link path pic img image icon logo");
+  return is_text && !name_says_otherwise(name) && !others.ends(name) && names_contact(subject_of(column.comment), true);
+}
+
+}  // namespace sqlscout::sql
