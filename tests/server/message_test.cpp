@@ -62,7 +62,8 @@ TEST_CASE("whatever arrives, only well-formed replies leave") {
       request_line(2, "prompts/get", {{"name", "greet"}, {"arguments", {{"who", "x"}}}}),
       R"({"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-03-26"}})",
       R"([{"jsonrpc":"2.0","id":"a","method":"resources/read","params":{"uri":"note://a"}}])"};
-  const std::vector<std::string> scraps = {"", "\"", "\\", "{", "}", "[", "]", ",", ":", "null", "1", "\xFF", "\\ud800"};
+  const std::vector<std::string> scraps = {"",  "\"", "\\",   "{", "}",    "[",      "]",
+                                           ",", ":",  "null", "1", "\xFF", "\\ud800"};
   std::mt19937 random(GENERATE(1U, 2U));
   StandIn service;
   int results = 0;

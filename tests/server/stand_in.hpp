@@ -25,7 +25,9 @@ class StandIn : public server::Service {
   }
 
   std::string instructions() const override { return "Be kind."; }
-  std::vector<server::ToolDefinition> tools() const override { return {{"echo", "Repeats.", "{\n\"type\":\"object\"}"}}; }
+  std::vector<server::ToolDefinition> tools() const override {
+    return {{"echo", "Repeats.", "{\n\"type\":\"object\"}"}};
+  }
   std::vector<server::Resource> resource_templates() const override { return {{"note://{name}", "note", "A note."}}; }
   std::vector<server::PromptDefinition> prompts() const override {
     return {{"greet", "Greets.", {{"who", "Whom.", true}, {"how", "", false}}, "Greet {{who}}{{how}}."}};

@@ -5,11 +5,11 @@
 #include <fstream>
 
 #include "harness/catch.hpp"
+#include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/settings_loader.hpp"
 #include "support/settings_table.hpp"
 #include "support/settings_toml.hpp"
-#include "support/error.hpp"
 
 namespace sqlscout::test {
 namespace {
@@ -42,9 +42,10 @@ std::string settings_reference() {
 
 TEST_CASE("flags beat variables, which beat the file, and an empty variable is unset") {
   const SettingsFile file("\uFEFFversion = 1\r\nuser = 'file'\r\nhost = 'file'\r\nmax_rows = 7\r\ntimeout = 0.25\r\n");
-  const Settings settings = load_settings(
-      {{"--user", "flag"}},
-      {{"SQLSCOUT_CONFIG", file.path}, {"MYSQL_USER", "variable"}, {"MYSQL_HOST", "variable"}, {"SQLSCOUT_MAX_ROWS", ""}});
+  const Settings settings = load_settings({{"--user", "flag"}}, {{"SQLSCOUT_CONFIG", file.path},
+                                                                 {"MYSQL_USER", "variable"},
+                                                                 {"MYSQL_HOST", "variable"},
+                                                                 {"SQLSCOUT_MAX_ROWS", ""}});
   CHECK(settings.source.login.user == "flag");
   CHECK(settings.source.login.host == "variable");
   CHECK(settings.source.limits.max_rows == 7);
@@ -72,7 +73,8 @@ TEST_CASE("a faulty file is named with its line") {
 }
 
 TEST_CASE("paths in the file are relative to it") {
-  CHECK(load_file("ssl_ca = 'ca.pem'").source.login.ssl_ca == (std::filesystem::temp_directory_path() / "ca.pem").string());
+  CHECK(load_file("ssl_ca = 'ca.pem'").source.login.ssl_ca ==
+        (std::filesystem::temp_directory_path() / "ca.pem").string());
   CHECK(load_file("ssl_ca = '/ca.pem'").source.login.ssl_ca == "/ca.pem");
 }
 
@@ -110,7 +112,8 @@ TEST_CASE("a URL replaces a weaker address and keeps a weaker password") {
 TEST_CASE("settings survive the trip through a child's environment") {
   const Settings settings = load_file("dsn = 'mysql://a: b,@db:1'\ndatabases = ['x,y', '订\"单']\ntimeout = 1.5");
   NamedValues environment = settings_as_environment(settings);
-  environment.merge(NamedValues{{"MYSQL_DSN", "mysql://other"}, {"SQLSCOUT_CONFIG", "/no"}, {"SQLSCOUT_MAX_ROWS", "1"}});
+  environment.merge(
+      NamedValues{{"MYSQL_DSN", "mysql://other"}, {"SQLSCOUT_CONFIG", "/no"}, {"SQLSCOUT_MAX_ROWS", "1"}});
   const Settings child = load_settings({}, environment);
   CHECK(child.source.login.password == " b,");
   CHECK(child.source.policy.databases == std::vector<std::string>{"x,y", "订\"单"});
@@ -121,7 +124,8 @@ TEST_CASE("lists and tables have a form for variables") {
   CHECK(parse_string_list(" a, b*,") == std::vector<std::string>{"a", "b*"});
   const std::map<std::string, std::string> table = {{"a.b", "x\n\"y\""}, {"c", ""}};
   CHECK(parse_string_table(print_string_table(table)) == table);
-  CHECK(parse_string_table(read_settings_file(SettingsFile("[t]\n'a.b' = \"x\\n\\\"y\\\"\"\nc = ''").path)[0].text) == table);
+  CHECK(parse_string_table(read_settings_file(SettingsFile("[t]\n'a.b' = \"x\\n\\\"y\\\"\"\nc = ''").path)[0].text) ==
+        table);
   CHECK_FALSE(parse_string_table("{a = 1}"));
 }
 
