@@ -30,6 +30,8 @@ sqlscout_tests(db mysql_client)
 sqlscout_tests(schema_index sqlscout_schema_index)
 sqlscout_tests(server sqlscout_server)
 sqlscout_tests(tools sqlscout_tools)
+# The guard as callers meet it: through the tools, on real servers.
+sqlscout_tests(guard sqlscout_tools mysql_client)
 sqlscout_tests(host sqlscout_host)
 # These drive the built program, as its users do.
 sqlscout_tests(end_to_end sqlscout_host)

@@ -52,6 +52,7 @@ constexpr auto known_codes = std::to_array<KnownCode>({
     {1292, ErrorKind::invalid_query, "A value could not be converted to a number or a date."},
     {1298, ErrorKind::configuration, "The server does not know the time zone.",
      "Set SQLSCOUT_TIME_ZONE to an offset such as +08:00, or load the server's time zone tables."},
+    {1301, ErrorKind::invalid_query, "A value longer than max_allowed_packet became NULL."},
     {1317, ErrorKind::cancelled, "The query was stopped on the server.", "It was stopped on the server's side."},
     {1345, ErrorKind::access_denied, "The account may not see the plan of a view."},
     {1356, ErrorKind::invalid_query, "A view is broken.", view_step},

@@ -34,6 +34,7 @@ class RowSink {
 struct ServerWarning {
   unsigned code = 0;
   std::string message;
+  bool repeated = false;
 };
 
 }  // namespace sqlscout::db

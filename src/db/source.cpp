@@ -1,6 +1,7 @@
 #include "db/source.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "db/pool.hpp"
@@ -9,16 +10,20 @@
 namespace sqlscout::db {
 namespace {
 
-// The server repeats a warning for every row, so only the first few of each code are kept.
+// These say that the result is incomplete. That any other is raised at all could tell of a hidden value.
+constexpr std::array<unsigned, 3> incomplete_result_codes{1260, 1301, 1931};
+
 std::vector<ServerWarning> fetch_warnings(Connection& connection, bool may_leak, const Deadline& deadline) {
   std::vector<ServerWarning> warnings;
   try {
     connection.for_each_row("SHOW WARNINGS", deadline, [&](Row row) {
       const unsigned code = parse_number<unsigned>(row[1]).value_or(0);
-      const std::string_view message = may_leak ? plain_meaning(code) : row[2];
-      if (std::ranges::count(warnings, code, &ServerWarning::code) < 3 &&
-          std::ranges::find(warnings, message, &ServerWarning::message) == warnings.end()) {
-        warnings.push_back({code, std::string(message)});
+      if (may_leak && std::ranges::count(incomplete_result_codes, code) == 0) return;
+      // The server repeats a warning for each row.
+      if (const auto same = std::ranges::find(warnings, code, &ServerWarning::code); same != warnings.end()) {
+        same->repeated = true;
+      } else {
+        warnings.push_back({code, std::string(may_leak ? plain_meaning(code) : row[2])});
       }
     });
   } catch (const ConnectionLost& lost) {
@@ -70,6 +75,11 @@ std::vector<ServerWarning> Source::execute(const sql::ApprovedQuery& query, RowS
   try {
     pool_->use(deadline, [&](Session& session) {
       if (may_run_functions) session.distrust();
+      // A function cannot lift read-only mode inside a transaction. Left open, it also has the connection discarded,
+      // with any lock or variable that the function set.
+      if (findings.calls_stored_function) {
+        session.connection().for_each_row("START TRANSACTION READ ONLY", deadline, [](Row) {});
+      }
       if (session.connection().stream(query.text(), sink, deadline) > 0 && !findings.describes) {
         warnings = fetch_warnings(session.connection(), findings.diagnostics_may_leak, deadline);
       }

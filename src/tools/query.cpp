@@ -12,18 +12,6 @@ bool is_unknown_name(const Error& error) {
   return error.kind() == ErrorKind::unknown_table || error.kind() == ErrorKind::unknown_column;
 }
 
-// The server repeats a warning for each row, so one of each kind is passed on.
-void pass_on_warnings(Reply& reply, std::span<const db::ServerWarning> warnings) {
-  std::vector<unsigned> seen;
-  for (const db::ServerWarning& warning : warnings) {
-    if (std::ranges::count(seen, warning.code) > 0) continue;
-    seen.push_back(warning.code);
-    const bool repeated = std::ranges::count(warnings, warning.code, &db::ServerWarning::code) > 1;
-    reply.warn(
-        fmt::format("{} (server warning {}{})", reworded(warning.message), warning.code, repeated ? ", repeated" : ""));
-  }
-}
-
 }  // namespace
 
 sql::Findings send_guarded(Context& context, Reply& reply, std::string_view text, const sql::ApprovalOptions& options,
@@ -61,7 +49,9 @@ void run_query(Context& context, Reply& reply, std::string_view text, const RowW
     rows.emplace(reply, options, query.findings().column_names);
     warnings = context.source().execute(query, *rows, context.deadline());
   });
-  pass_on_warnings(reply, warnings);
+  for (const auto& [code, message, repeated] : warnings) {
+    reply.warn(fmt::format("{} (server warning {}{})", reworded(message), code, repeated ? ", repeated" : ""));
+  }
   rows.value().finish();
   context.record().rows += rows.value().rows_written();
 }

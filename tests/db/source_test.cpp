@@ -20,7 +20,8 @@ TEST_CASE("a source returns rows and warnings") {
   Collector result;
   const auto warnings = source.execute(approved(source, "SELECT name FROM t WHERE name = 0"), result, ample());
   CHECK(result.rows.size() == 5);
-  REQUIRE(warnings.size() == 3);
+  REQUIRE(warnings.size() == 1);
+  CHECK(warnings[0].repeated);
   CHECK(warnings[0].code == 1292);
   CHECK(source.execute(approved(source, "SELECT name FROM t"), result, ample()).empty());
 }

@@ -113,6 +113,11 @@ std::vector<std::string> allowed_functions(const Dialect& dialect) {
   return names;
 }
 
+bool has_builtin_arity(std::string_view name, std::size_t arguments) {
+  static const WordSet collections("LINESTRING MULTILINESTRING MULTIPOINT MULTIPOLYGON POLYGON GEOMETRYCOLLECTION");
+  return name == "POINT" ? arguments == 2 : arguments > 0 || !collections.contains(name);
+}
+
 bool is_aggregate(std::string_view name) {
   static const WordSet common(common_aggregates);
   return common.contains(name) || name == "JSON_ARRAYAGG" || name == "JSON_OBJECTAGG" || name == "ST_COLLECT";

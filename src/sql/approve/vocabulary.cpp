@@ -83,7 +83,12 @@ bool check_vocabulary(const Syntax& syntax, const Policy& policy, const Table* v
   if (view == nullptr) check_reserved_names(syntax, policy.dialect());
   bool calls_stored_function = false;
   for (const Expr* call : syntax.calls) {
-    if (!call->stored && is_allowed_function(call->text, policy.dialect())) continue;
+    if (!call->stored && is_allowed_function(call->text, policy.dialect())) {
+      if (!has_builtin_arity(call->text, call->arguments.size())) {
+        refuse(call->span.first, fmt::format("{}() has the wrong number of arguments", call->text), "Correct them.");
+      }
+      continue;
+    }
     // A bare name could also mean a built-in that is not allowed, so these are never taken for stored functions.
     const std::string& usual_database = view != nullptr ? view->id.database : policy.default_database();
     if ((!call->database.empty() || !is_harmful_builtin(call->text)) &&

@@ -189,6 +189,7 @@ const Expr* Parser::keyword_expression() {
   const std::uint32_t first = at_;
   if (peek().reserved != Reserved::everywhere) {
     if (is_charset_introducer(peek().key)) return literal();
+    if (at_any({"NEXT", "PREVIOUS"}) && at("VALUE", 1) && at("FOR", 2)) refuse("sequences hold state. Remove it.");
     if (at("(", 1) && accept("ROW")) return parenthesised();
     if (peek(1).kind != TokenKind::string || !accept_any({"DATE", "TIME", "TIMESTAMP"})) return nullptr;
     Expr& date = node(Expr::Kind::date, first);

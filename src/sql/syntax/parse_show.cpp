@@ -53,7 +53,7 @@ void Parser::show() {
     answer_from_catalog(fmt::format("SELECT TABLE_NAME AS {}{} FROM information_schema.TABLES WHERE TABLE_SCHEMA = {}",
                                     quote_name("Tables_in_" + database), full ? ", TABLE_TYPE AS `Table_type`" : "",
                                     quote_string(database)),
-                        "1", "TABLE_NAME");
+                        "CAST(TABLE_NAME AS BINARY)", "TABLE_NAME");
   } else if (accept_pair("TABLE", "STATUS")) {
     answer_from_catalog(select_table_status(shown_database()), "1", "TABLE_NAME");
   } else if (accept_any({"COLUMNS", "FIELDS"})) {
