@@ -88,6 +88,10 @@ Handle log_in_blocking(Login login, unsigned timeout_seconds) {
 
 void check_authority_file(const Login& login) {
   if (ssl_mode_for(login) < SslMode::verify_ca || ::access(login.ssl_ca.c_str(), R_OK) == 0) return;
+  if (login.ssl_ca.empty()) {
+    fail(ErrorKind::configuration,
+         "MYSQL_SSL_MODE asks to verify the server. Set MYSQL_SSL_CA to its authority's PEM file.");
+  }
   fail(
       ErrorKind::configuration,
       "Verifying the server needs its authority's certificate, and '{}' cannot be read. Set MYSQL_SSL_CA to that file.",

@@ -13,12 +13,19 @@ namespace {
 // These say that the result is incomplete. That any other is raised at all could tell of a hidden value.
 constexpr std::array<unsigned, 3> incomplete_result_codes{1260, 1301, 1931};
 
+// Dated syntax and character sets, often a view's, leave the answer right. But || may have been meant to join text.
+bool is_only_deprecation(unsigned code, std::string_view message) {
+  constexpr std::array<unsigned, 5> deprecations{1287, 1681, 3719, 3720, 3778};
+  return std::ranges::count(deprecations, code) > 0 && !message.contains("||");
+}
+
 std::vector<ServerWarning> fetch_warnings(Connection& connection, bool may_leak, const Deadline& deadline) {
   std::vector<ServerWarning> warnings;
   try {
     connection.for_each_row("SHOW WARNINGS", deadline, [&](Row row) {
       const unsigned code = parse_number<unsigned>(row[1]).value_or(0);
       if (may_leak && std::ranges::count(incomplete_result_codes, code) == 0) return;
+      if (is_only_deprecation(code, row[2])) return;
       // The server repeats a warning for each row.
       if (const auto same = std::ranges::find(warnings, code, &ServerWarning::code); same != warnings.end()) {
         same->repeated = true;

@@ -6,14 +6,24 @@
 
 #include "host/json.hpp"
 #include "host/sql_blocks.hpp"
+#include "support/code_fence.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::host {
 namespace {
 
-// A call without arguments often comes with no text for them.
+// A call without arguments often comes with no text for them, and some models encode their arguments twice.
 Json arguments_of(const ToolCall& call) {
-  return trim(call.arguments).empty() ? Json::object() : parse_json(call.arguments);
+  const Json arguments = trim(call.arguments).empty() ? Json::object() : parse_json(call.arguments);
+  return arguments.is_string() ? parse_json(arguments.get<std::string>()) : arguments;
+}
+
+// The statement as the server reads it, since that is what the user is shown and what the answer may quote.
+std::string sql_of(const ToolCall& call) {
+  const Json arguments = arguments_of(call);
+  const Json& given = member(arguments, "sql");
+  const Json& sql = given.is_array() && given.size() == 1 ? given.front() : given;
+  return sql.is_string() ? std::string(without_code_fence(trim(sql.get_ref<const std::string&>()))) : "";
 }
 
 ToolCall sql_call(const char* tool, const std::string& sql) {
@@ -127,7 +137,7 @@ Step Loop::after_model_calls(std::span<const ToolReply> replies) {
     const ToolReply reply = objection.empty() ? *next_reply++ : ToolReply{objection, true};
     const auto is = [&](const char* tool) { return is_sqlscout_tool(*find_tool(wanted.name), tool); };
     if (objection.empty() && is(execute_tool)) {
-      record_run(text_member(arguments_of(wanted), "sql"), reply);
+      record_run(sql_of(wanted), reply);
     } else if (!objection.empty() || (reply.is_error && is(validate_tool))) {
       record_failure(read_failure(reply));
     } else if (!knows_sql_tools_ && !reply.is_error) {

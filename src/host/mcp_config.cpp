@@ -8,6 +8,7 @@
 #include "support/files.hpp"
 #include "support/log.hpp"
 #include "support/terminal.hpp"
+#include "support/text.hpp"
 
 namespace sqlscout::host {
 namespace {
@@ -79,6 +80,7 @@ class EntryReader {
 
 ConfigJson parse_config(const std::string& path) {
   const std::string text = read_text_file(path);
+  if (trim(text).empty()) return {};
   const auto refuse_depth = [&](int depth, ConfigJson::parse_event_t, ConfigJson&) {
     constexpr int max_depth = 100;
     if (depth > max_depth)
@@ -91,7 +93,7 @@ ConfigJson parse_config(const std::string& path) {
     // The library's message quotes the text, which may be a password.
     const std::string_view before = std::string_view(text).substr(0, error.byte - 1);
     fail(ErrorKind::configuration,
-         "{} is not valid JSON at line {}. Look for a stray comma or quote there or just above.", path,
+         "{} is not valid JSON at line {}. Look for a stray comma, quote or ``` there or just above.", path,
          std::ranges::count(before, '\n') + 1);
   } catch (const ConfigJson::out_of_range&) {
     fail(ErrorKind::configuration, "{} holds a number that is too large. Put it in quotes.", path);

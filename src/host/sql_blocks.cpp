@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "support/code_fence.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::host {
@@ -14,13 +15,26 @@ std::string_view first_word(std::string_view text) {
   return {text.begin(), std::ranges::find_if_not(text, is_name_byte)};
 }
 
+// Passes over spaces, comments and opening parentheses.
+std::string_view statement_start(std::string_view text) {
+  for (text = trim(text); text.starts_with('(') || text.starts_with("--") || text.starts_with("/*");
+       text = trim(text)) {
+    const std::string_view ending = text.starts_with('(') ? "(" : text.starts_with("--") ? "\n" : "*/";
+    const std::size_t end = text.find(ending);
+    if (end == std::string_view::npos) return {};
+    text.remove_prefix(end + ending.size());
+  }
+  return text;
+}
+
 // `block` is all that stands between two fences, with the language's name if it has one.
 std::optional<std::string_view> query_in(std::string_view block) {
   block = trim(block);
-  const std::string_view word = first_word(block);
-  const std::string lower = to_lower(word);
-  if (lower == "sql" || lower == "mysql" || lower == "mariadb") return trim(block.substr(word.size()));
-  if (lower == "select" || lower == "with") return block;
+  if (const auto sql = after_sql_label(block)) return sql;
+  const std::string word = to_lower(first_word(statement_start(block)));
+  for (const std::string_view read : {"select", "with", "show", "describe", "desc", "explain"}) {
+    if (word == read) return block;
+  }
   return std::nullopt;
 }
 

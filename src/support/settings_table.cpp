@@ -1,5 +1,7 @@
 #include "support/settings_table.hpp"
 
+#include <algorithm>
+
 #include "support/settings_dsn.hpp"
 #include "support/settings_fields.hpp"
 
@@ -9,11 +11,14 @@ namespace {
 // A URL here would carry its password into every message that names the host.
 SettingField host_field() {
   const auto parse = [](std::string_view value) {
-    return value.find_first_of("/@") == std::string_view::npos ? std::optional(std::string(trim(value))) : std::nullopt;
+    // An IPv6 address has at least two colons.
+    const bool has_more = value.find_first_of("/@") != std::string_view::npos || std::ranges::count(value, ':') == 1;
+    return has_more ? std::nullopt : std::optional(std::string(trim(value)));
   };
-  return fields::custom(&Login::host, SettingField::Shape::single,
-                        "a host name or address (a URL goes in MYSQL_DSN, a socket in MYSQL_SOCKET)", parse,
-                        std::identity());
+  return fields::custom(
+      &Login::host, SettingField::Shape::single,
+      "a host name or address (a port goes in MYSQL_PORT, a URL in MYSQL_DSN, a socket in MYSQL_SOCKET)", parse,
+      std::identity());
 }
 
 // Sets the settings that the URL has parts for, and so has no value of its own.

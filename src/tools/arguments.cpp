@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/code_fence.hpp"
 #include "support/json_text.hpp"
 #include "support/text.hpp"
 #include "tools/lines.hpp"
@@ -42,18 +43,11 @@ std::string text_of(const json& given, const Parameter& parameter, std::string_v
   reject_value(parameter, wanted, given);
 }
 
-std::string_view without_code_fence(std::string_view text) {
-  // No statement starts with a backtick, so any run of them opens a fence.
-  const std::string_view fence = text.substr(0, text.find_first_not_of(text.starts_with("~~~") ? '~' : '`'));
-  if (fence.empty()) return text;
-  text.remove_prefix(fence.size());
-  if (text.ends_with(fence)) text.remove_suffix(fence.size());
-  text = trim(text);
-  const std::string_view language = text.substr(0, text.find_first_of(" \t\r\n"));
-  for (const std::string_view known : {"sql", "mysql", "mariadb"}) {
-    if (equal_ignoring_case(language, known)) return trim(text.substr(language.size()));
-  }
-  return text;
+// Only for arguments that cannot mean these words: a table or a database may be called none.
+bool spells_null(const json& given) {
+  if (!given.is_string()) return false;
+  const std::string_view text = trim(given.get_ref<const std::string&>());
+  return equal_ignoring_case(text, "null") || equal_ignoring_case(text, "none");
 }
 
 // The items of a list that was sent as a string: JSON's ["a", "b"], or Python's ['a', 'b'] still to be split.
@@ -99,7 +93,7 @@ void read_argument(const json& arguments, const Parameter& parameter, SqlText& v
 
 void read_argument(const json& arguments, const Parameter& parameter, int& value) {
   const json* given = given_value(arguments, parameter);
-  if (given == nullptr) return;
+  if (given == nullptr || (!parameter.required && spells_null(*given))) return;
   std::optional<double> number;
   if (given->is_number()) number = given->get<double>();
   if (given->is_string()) number = parse_number<double>(trim(given->get_ref<const std::string&>()));

@@ -73,6 +73,11 @@ std::string index_definition(const sql::Index& index) {
                      column_list(index.columns));
 }
 
+// The servers describe columns in a three-byte character set, which turns a four-byte character into a question mark.
+bool may_have_lost_label(const sql::Column& column) {
+  return (column.type.starts_with("enum(") || column.type.starts_with("set(")) && column.type.contains('?');
+}
+
 void append_comment_line(std::string& out, std::string_view text) {
   append_one_line(out.append("-- "), text);
   out += '\n';
@@ -107,6 +112,9 @@ std::string table_ddl(const sql::Table& table, std::span<const sql::ForeignKey> 
   definitions.close();
 
   if (!table.problem.empty()) append_comment_line(out, "broken: " + table.problem);
+  if (std::ranges::any_of(table.columns, may_have_lost_label)) {
+    append_comment_line(out, "a ? in a label may stand for an emoji or a rare character: SELECT DISTINCT shows it");
+  }
   for (const sql::ForeignKey& foreign : incoming) {
     append_comment_line(out, "referenced by " + join_condition(foreign, default_database));
   }

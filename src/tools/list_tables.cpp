@@ -112,7 +112,10 @@ struct ListTables {
     const std::size_t first = position_of_cursor(cursor);
     const std::string& default_database = context.policy().default_database();
     const std::vector<TablePointer> tables = matching_tables(context);
-    if (tables.empty()) {
+    const std::vector<std::string> databases = databases_in_scope(context, db::Freshness::usual);
+    if (databases.empty()) {
+      reply.notice("No database is in scope. Check the names in SQLSCOUT_DATABASES, and the account's grants.");
+    } else if (tables.empty()) {
       reply.notice(pattern.empty() ? "No tables." : "No name matches. search_schema_docs also reads comments.");
     } else if (first >= tables.size()) {
       reply.notice("No more tables.");
@@ -121,7 +124,7 @@ struct ListTables {
     bool all_databases = true;
     if (first == 0) {
       write_server(reply, context.source().status(context.deadline()));
-      all_databases = write_databases(reply, databases_in_scope(context, db::Freshness::usual), default_database);
+      all_databases = write_databases(reply, databases, default_database);
     }
     if (!all_databases) reply.mark_cut();
     reply.when_cut([first, all_databases, count = tables.size()](std::size_t shown) {
@@ -138,7 +141,6 @@ struct ListTables {
     }
   }
 
-  // Those of the default database first.
   std::vector<TablePointer> matching_tables(Context& context) const {
     const std::string only = database.empty() ? "" : find_database(context, unquoted(database));
     const std::string glob = as_glob(pattern);
@@ -148,8 +150,7 @@ struct ListTables {
       if (matches_pattern(glob, to_lower(table->id.name))) return false;
       return !glob.contains('.') || !matches_pattern(glob, to_lower(full_name(table->id)));
     });
-    std::ranges::stable_partition(
-        tables, [&](const TablePointer& table) { return table->id.database == context.policy().default_database(); });
+    put_default_database_first(context, tables);
     return tables;
   }
 };

@@ -3,9 +3,21 @@
 #include <algorithm>
 
 #include "support/json_text.hpp"
+#include "support/text.hpp"
 #include "tools/lines.hpp"
 
 namespace sqlscout::tools {
+namespace {
+
+constexpr std::size_t binary_preview_bytes = 32;
+
+// A picture, say. No reply could hold it in hexadecimal, and a long part of it would only crowd out the other rows.
+bool is_oversized_binary(const db::Cell& cell, db::ValueKind kind, std::size_t reply_bytes) {
+  return kind == db::ValueKind::binary && cell && cell->size() > reply_bytes / 2 &&
+         !is_valid_utf8(utf8_prefix(*cell, reply_bytes));
+}
+
+}  // namespace
 
 void restore_headers(std::span<db::ResultColumn> columns, std::span<const std::string> headers) {
   for (std::size_t i = 0; i < std::min(columns.size(), headers.size()); ++i) {
@@ -67,7 +79,10 @@ bool RowWriter::write_row(std::span<const db::Cell> cells, std::size_t cell_byte
   if (reply_.is_json()) out += '[';
   for (std::size_t i = 0; i < cells.size() && out.size() <= reply_.limit(); ++i) {
     if (i > 0) out += ',';
-    if (!cells_.write(out, cells[i], columns_[i].kind, cell_bytes, i == 0)) values_cut_ = true;
+    const bool oversized = is_oversized_binary(cells[i], columns_[i].kind, reply_.limit());
+    const std::size_t most = oversized ? std::min(cell_bytes, binary_preview_bytes) : cell_bytes;
+    if (!cells_.write(out, cells[i], columns_[i].kind, most, i == 0)) values_cut_ = true;
+    binary_cut_ = binary_cut_ || oversized;
   }
   out += reply_.is_json() ? ']' : '\n';
   return reply_.end_item();
@@ -77,7 +92,7 @@ void RowWriter::finish() {
   if (written_ == 0 && !reply_.is_json()) reply_.notice("no rows");
   if (cells_.wrote_escapes()) reply_.notice("e'...' is text with backslash escapes.");
   if (cells_.wrote_map_coordinates()) reply_.notice("Coordinates are as stored: x (longitude) first.");
-  const bool previews_cut = values_cut_ && options_.preview_bytes;
+  const bool previews_cut = binary_cut_ || (values_cut_ && options_.preview_bytes);
   if (previews_cut) reply_.mark_cut();
   explain_cut(columns_.size(), previews_cut);
   if (!reply_.holds_first_item()) squeeze_first_row();
@@ -111,7 +126,8 @@ void RowWriter::explain_cut(std::size_t column_count, bool values_cut) {
     }
     if (values_cut) advice += "Read cut values (…) with SUBSTRING. ";
     if (shown < rows_seen) {
-      advice += fmt::format("More rows follow: filter, aggregate, or use ORDER BY with LIMIT n OFFSET {}. ", shown);
+      advice +=
+          fmt::format("More rows follow: filter, aggregate, or page with ORDER BY, raising OFFSET by {}. ", shown);
     }
     if (!advice.empty()) advice.pop_back();
     return Cut{advice};

@@ -53,6 +53,7 @@ class RowWriter final : public db::RowSink {
   std::size_t skipped_bytes_ = 0;
   bool full_ = false;
   bool values_cut_ = false;
+  bool binary_cut_ = false;
 };
 
 }  // namespace sqlscout::tools

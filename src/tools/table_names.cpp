@@ -87,17 +87,30 @@ TablePointer only_namesake(Context& context, std::string_view written) {
   return namesakes.size() == 1 ? find_table(context, namesakes.front()->id) : nullptr;
 }
 
+// Chinese commas become plain ones, three for one, so that every byte keeps its position.
+std::string with_plain_commas(std::string text) {
+  for (const std::string_view comma : {"，", "、"}) {
+    for (auto at = text.find(comma); at != std::string::npos; at = text.find(comma, at)) {
+      text.replace(at, comma.size(), ",,,");
+    }
+  }
+  return text;
+}
+
 std::vector<std::string> split_lists(Context& context, std::span<const std::string> written) {
   std::vector<std::string> names;
   for (const std::string& entry : written) {
-    std::vector<std::size_t> ends = bare_positions(entry, ',');
+    const std::string list = with_plain_commas(entry);
+    std::vector<std::size_t> ends = bare_positions(list, ',');
     // A comma is also legal inside a name.
     if (!ends.empty() && look_up(context, {&entry, 1}, db::Freshness::usual).front()) ends.clear();
     ends.push_back(entry.size());
     std::size_t start = 0;
     for (const std::size_t end : ends) {
-      const std::string_view name = trim(std::string_view(entry).substr(start, end - start));
-      if (!name.empty()) names.emplace_back(name);
+      // Inside a name the commas stay as they were written.
+      const std::string_view part = trim(std::string_view(list).substr(start, end - start));
+      if (!part.empty())
+        names.push_back(entry.substr(static_cast<std::size_t>(part.data() - list.data()), part.size()));
       start = end + 1;
     }
     if (names.size() > most_names) {
@@ -133,6 +146,11 @@ std::vector<TablePointer> listed_tables(Context& context, db::Freshness freshnes
   return tables;
 }
 
+void put_default_database_first(Context& context, std::span<TablePointer> tables) {
+  const std::string& database = context.policy().default_database();
+  std::ranges::stable_partition(tables, [&](const TablePointer& table) { return table->id.database == database; });
+}
+
 TablePointer find_table(Context& context, const sql::TableName& name) {
   const sql::Policy& policy = context.policy();
   for (const db::Freshness freshness : {db::Freshness::usual, db::Freshness::reload}) {
@@ -160,7 +178,8 @@ FoundTables find_tables(Context& context, std::span<const std::string> written) 
 
 std::string suggest_tables(Context& context, std::string_view unknown) {
   constexpr std::size_t most_suggestions = 5;
-  const std::vector<TablePointer> tables = listed_tables(context);
+  std::vector<TablePointer> tables = listed_tables(context);
+  put_default_database_first(context, tables);
   std::vector<std::string> names;
   names.reserve(tables.size());
   for (const TablePointer& table : tables) names.push_back(table->id.name);

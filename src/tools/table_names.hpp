@@ -19,6 +19,7 @@ std::string unquoted(std::string_view written);
 
 // The tables that the caller may see, without their columns.
 std::vector<TablePointer> listed_tables(Context& context, db::Freshness freshness = db::Freshness::usual);
+void put_default_database_first(Context& context, std::span<TablePointer> tables);
 
 // Null if the table is missing or hidden.
 TablePointer find_table(Context& context, const sql::TableName& name);

@@ -33,11 +33,12 @@ void write_verdict(Reply& reply, const sql::Findings& findings) {
   } else {
     out += fmt::format("Valid. {}\n", next);
     if (cost) out += fmt::format("Rows examined: at most ~{:.10g}\n", std::round(*cost));
-    out += "Columns:\n";
   }
 }
 
 void write_result_columns(Reply& reply, std::span<const db::ResultColumn> columns) {
+  // MySQL announces none for EXPLAIN and SHOW CREATE.
+  if (!reply.is_json() && !columns.empty()) reply.body() += "Columns:\n";
   reply.when_cut([count = columns.size()](std::size_t shown) {
     return Cut{fmt::format("{} of {} columns shown. Select fewer to see the others.", shown, count)};
   });

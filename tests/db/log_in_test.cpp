@@ -57,7 +57,7 @@ TEST_CASE("each TLS mode checks what it promises") {
   CHECK(transport(named, SslMode::verify_identity, test_certificate()) == "encrypted");
   CHECK_THAT(transport(login, SslMode::verify_identity, test_certificate()), has("MYSQL_SSL_CA"));
   CHECK_THAT(transport(named, SslMode::verify_ca, test_certificate("stranger")), has("MYSQL_SSL_CA"));
-  CHECK_THAT(transport(named, SslMode::verify_ca), has("configuration: "));
+  CHECK_THAT(transport(named, SslMode::verify_ca), has("configuration: ") && has("Set MYSQL_SSL_CA") && !has("''"));
   CHECK_THAT(network.sent(), !has("root"));
 
   CHECK(transport(login, std::nullopt) == "plain");

@@ -192,5 +192,19 @@ TEST_CASE("Another server's tools are left to the model") {
   CHECK(talk.answer().caveats.empty());
 }
 
+TEST_CASE("The answer shows the statement that ran, however the call wrapped it") {
+  const host::Json plain{{"sql", "SELECT 42"}};
+  const std::vector<host::Json> wrappings{
+      {{"sql", fenced("SELECT 42")}}, {{"sql", host::Json::array({"SELECT 42"})}}, plain.dump()};
+  for (const host::Json& arguments : wrappings) {
+    Dialogue talk;
+    talk.brief();
+    talk.model_says("", {{.name = host::execute_tool, .arguments = arguments.dump()}});
+    talk.server_answers(host::execute_tool, {rows_reply});
+    talk.model_says("42.\n" + fenced("SELECT 42"));
+    CHECK(talk.answer().results.at(0).sql == "SELECT 42");
+  }
+}
+
 }  // namespace
 }  // namespace sqlscout::test

@@ -31,7 +31,8 @@ TEST_CASE("Both shapes of mcp.json are read, as editors save them") {
 
 TEST_CASE("A faulty mcp.json is explained without quoting its values") {
   const auto [text, cause] = GENERATE(table<std::string, std::string>({
-      {"", "not valid JSON"},
+      {"", "names no servers"},
+      {"```json\n{}\n```", "```"},
       {"{\n\"a\": \"hunter2\n}", "line 2"},
       {"[]", "names no servers"},
       {std::string(100'000, '['), "nested"},

@@ -37,5 +37,13 @@ TEST_CASE("A name is mentioned only as a whole word") {
   CHECK_FALSE(host::mentions_name("SELECT 1 FROM film_actor", "film"));
 }
 
+TEST_CASE("A block needs no label, or may name another dialect") {
+  const std::string label = GENERATE("", "sqlite", "PostgreSQL");
+  const std::string sql =
+      GENERATE("SHOW TABLES", "describe t", "-- All\nSELECT 1", "/* a */ (SELECT 1) UNION (SELECT 2)");
+  CHECK(host::split_prose("```" + label + "\n" + sql + "\n```", false).queries == std::vector{sql});
+  CHECK(host::split_prose("```\n-- a remark\n```", false).queries.empty());
+}
+
 }  // namespace
 }  // namespace sqlscout::test

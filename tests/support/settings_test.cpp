@@ -80,6 +80,8 @@ TEST_CASE("paths in the file are relative to it") {
 
 TEST_CASE("no message repeats a password") {
   CHECK_THROWS_WITH(load_file("password = hunter2"), has("line 1") && !has("hunter2"));
+  CHECK_THROWS_WITH(load_settings({}, {{"MYSQL_HOST", "db:3306"}}), has("MYSQL_PORT"));
+  CHECK(load_settings({}, {{"MYSQL_HOST", "::1"}}).source.login.host == "::1");
   CHECK_THROWS_WITH(load_settings({}, {{"MYSQL_HOST", "mysql://a:hunter2@db"}}), has("MYSQL_DSN") && !has("hunter2"));
   for (const char* url : {"mysql://a:hunter2/shop", "postgres://a:hunter2@db", "a:hunter2@db", "mysql://a:hunter2@[::1",
                           "mysql://db?password=hunter2", "mysql://a:hunter2@db?ssl-mode=on"}) {

@@ -24,8 +24,9 @@ TEST_CASE("rows come back exactly") {
 
 TEST_CASE("SQL may come in a code fence") {
   Caller caller(shop_on(Flavour::mariadb));
-  for (const char* sql : {"```sql\nSELECT 1 AS `n`\n```", "```\r\nSELECT 1 AS n;\r\n```\r\n", "```MySQL SELECT 1 n```",
-                          "`SELECT 1 AS n`", "```sql\nSELECT 1 AS n"}) {
+  for (const char* sql :
+       {"```sql\nSELECT 1 AS `n`\n```", "```\r\nSELECT 1 AS n;\r\n```\r\n", "```MySQL SELECT 1 n```", "`SELECT 1 AS n`",
+        "```sql\nSELECT 1 AS n", "```sql\nSELECT 1 AS n\n```\nThis gives one.", "```postgresql\nSELECT 1 AS n\n```"}) {
     CHECK(caller.rows(sql) == "n\n1");
   }
 }
@@ -38,7 +39,7 @@ TEST_CASE("only a cut reply says truncated, and it keeps its warnings") {
   const std::string warned = caller.rows("SELECT CAST('1x' AS SIGNED) AS n");
   CHECK_THAT(warned, has("\nwarning: Incorrect INTEGER value: '1x'") && !has("runcated"));
   CHECK_THAT(caller.rows("SELECT id, CAST(name AS SIGNED) AS n FROM customers ORDER BY id"),
-             has("2,0\nwarning: ") && has("\ntruncated: ") && has("OFFSET 2"));
+             has("2,0\nwarning: ") && has("\ntruncated: ") && has("OFFSET by 2"));
   const std::string huge = caller.rows("SELECT REPEAT('杭', 900000) AS a, 'kept' AS b, CAST('1x' AS SIGNED) AS c");
   CHECK_THAT(huge, has("杭…[2700000 bytes in all],kept,1\nwarning: ") && has("SUBSTRING") && !has("OFFSET"));
   CHECK(huge.size() > 23'900);
@@ -68,6 +69,28 @@ TEST_CASE("a changed table is seen at once") {
   CHECK_THAT(caller.ddl("u"), has("CREATE TABLE u"));
   server.run("ALTER TABLE t DROP a");
   CHECK(caller.rows("SELECT * FROM t") == "b\n2");
+}
+
+TEST_CASE("a picture does not crowd out the other rows") {
+  Caller caller(shop_on(GENERATE(from_range(flavours()))));
+  const std::string rows = caller.rows("SELECT id, REPEAT(x'89FF', 9000) AS picture FROM customers ORDER BY id");
+  CHECK_THAT(rows, has("89FF…[18000 bytes in all]\n3,0x89FF") && has("\ntruncated: Read cut") && !has("OFFSET"));
+  CHECK(rows.size() < 500);
+  CHECK_THAT(caller.rows("SELECT REPEAT(x'89FF', 5000) AS picture"), !has("truncated"));
+}
+
+TEST_CASE("a dated character set is no warning about the answer") {
+  const Flavour flavour = GENERATE(from_range(flavours()));
+  Caller caller(shop_on(flavour));
+  CHECK(caller.rows("SELECT _utf8mb3'a' AS a, CONVERT('b' USING utf8) AS b") == "a,b\na,b");
+  if (flavour != Flavour::mariadb) CHECK_THAT(caller.rows("SELECT _utf8mb3'1' || '2'"), has("warning: '||"));
+}
+
+TEST_CASE("valid_sql heads no empty list of columns") {
+  Caller caller(shop_on(GENERATE(from_range(flavours()))));
+  for (const char* sql : {"EXPLAIN SELECT id FROM orders", "SHOW CREATE TABLE orders", "DESCRIBE orders"}) {
+    CHECK_THAT(caller.text("valid_sql", {{"sql", sql}}), has("Valid.") && (has("Columns:\n- ") || !has("Columns")));
+  }
 }
 
 }  // namespace sqlscout::test

@@ -23,11 +23,13 @@ TEST_CASE("table names are taken as models write them") {
   const std::string& database = shop.login.database;
   const std::string both = caller.ddl({"orders", "v1.log"});
   CHECK_THAT(both, has("CREATE TABLE orders (") && has("CREATE TABLE `v1.log` ("));
-  for (const std::string& names : std::vector<std::string>{
-           "orders, v1.log", R"(["orders", "v1.log"])", "['orders', 'v1.log']", "`orders`,`v1.log`,orders",
-           "ORDERS, " + database + ".v1.log", fmt::format("`{0}.orders`, `{0}`.`v1.log`", database)}) {
+  for (const std::string& names :
+       std::vector<std::string>{"orders, v1.log", "orders，v1.log", "`orders`、`v1.log`", R"(["orders", "v1.log"])",
+                                "['orders', 'v1.log']", "`orders`,`v1.log`,orders", "ORDERS, " + database + ".v1.log",
+                                fmt::format("`{0}.orders`, `{0}`.`v1.log`", database)}) {
     CHECK(caller.ddl(names) == both);
   }
+  CHECK(caller.text("get_table_schema", {{"table_names", "orders,v1.log"}, {"sample_rows", "None"}}) == both);
   CHECK_THAT(caller.ddl("a,b/c%"), has("CREATE TABLE `a,b/c%` ("));
   CHECK_THAT(caller.ddl({"custmers", "订单"}),
              has("实收金额") && has("\nwarning: No table custmers") && has("Nearest: customers."));
@@ -126,6 +128,27 @@ TEST_CASE("column grants and an empty database spoil nothing") {
   settings.login.password = "pw";
   CHECK_THAT(Caller(settings).text("get_table_schema", {{"table_names", "staff"}, {"sample_rows", 1}}),
              has("name\nAda") && !has("salary"));
+}
+
+TEST_CASE("Chinese commas in a name stay, and a label that the server cannot describe is pointed out") {
+  TestServer& server = shared_server(GENERATE(from_range(flavours())));
+  Caller caller(server.settings(
+      server.create_database("CREATE TABLE `省、市` (mood ENUM('ok', '😀') CHARSET utf8mb4); CREATE TABLE t (a INT)")));
+  CHECK_THAT(caller.ddl("省、市"), has("'ok'") && has("SELECT DISTINCT"));
+  CHECK_THAT(caller.ddl("t，`省、市`"), has("CREATE TABLE t") && has("'ok'") && !has("warning"));
+  CHECK_THAT(caller.ddl("t"), !has("SELECT DISTINCT"));
+}
+
+TEST_CASE("the default database's table is suggested first, and an empty scope is explained") {
+  TestServer& server = shared_server();
+  const std::string one = server.create_database("CREATE TABLE staff (a INT)");
+  const std::string other = server.create_database("CREATE TABLE staff (a INT)");
+  SourceSettings settings = server.settings(std::max(one, other));
+  settings.policy.databases = {one, other};
+  CHECK_THAT(Caller(settings).failure("valid_sql", {{"sql", "SELECT a FROM staf"}}), has("Nearest: staff, "));
+  settings.policy.databases = {"misspelt"};
+  settings.login.database.clear();
+  CHECK_THAT(Caller(settings).text("list_tables"), has("notice: No database is in scope") && has("SQLSCOUT_DATABASES"));
 }
 
 }  // namespace sqlscout::test
