@@ -147,6 +147,8 @@ std::string Scope::database_condition(std::string_view database) const {
   const std::string lower = fmt::format("LOWER({})", database);
   std::vector<std::string> allowed;
   std::vector<std::string> denied;
+  allowed.reserve(allowed_databases_.size());
+  denied.reserve(denied_databases_.size());
   for (const std::string& pattern : allowed_databases_) {
     allowed.push_back(pattern_as_sql(pattern, folds_names_ ? lower : database));
   }
