@@ -65,7 +65,7 @@ void split_words(std::string_view text, std::vector<Word>& words) {
   while (!text.empty()) {
     const char* const start = text.data();
     const Letter next = take_letter(text);
-    const auto from = [&](const char* first) { return std::string_view(first, text.data()); };
+    const auto from = [end = text.data()](const char* first) { return std::string_view(first, end); };
     if (next == Letter::ideograph) {
       if (last == Letter::ideograph) words.push_back({from(words.back().text.data())});
       words.push_back({from(start), true});

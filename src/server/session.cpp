@@ -124,6 +124,7 @@ void Session::receive_notification(const json& notification) {
   const auto found = std::ranges::find_if(
       pending_, [&](const auto& pending) { return pending->id == id && !pending->stop.stop_requested(); });
   if (found == pending_.end()) return;
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the list may drop it once the lock is released.
   const std::shared_ptr<Pending> pending = *found;
   // Stop callbacks are the service's code, which may report progress and so take the lock.
   lock.unlock();

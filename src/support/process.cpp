@@ -53,10 +53,10 @@ Process::Process(const Command& command) {
   std::array<int, 2> to_child{-1, -1};
   std::array<int, 2> from_child{-1, -1};
   const pid_t parent = ::getpid();
-  if ((command.piped && (::pipe2(to_child.data(), O_CLOEXEC) != 0 || ::pipe2(from_child.data(), O_CLOEXEC) != 0)) ||
-      (id_ = ::fork()) < 0) {
-    fail(ErrorKind::internal, "Cannot start {}: {}.", name, std::generic_category().message(errno));
-  }
+  const bool ready =
+      !command.piped || (::pipe2(to_child.data(), O_CLOEXEC) == 0 && ::pipe2(from_child.data(), O_CLOEXEC) == 0);
+  id_ = ready ? ::fork() : -1;
+  if (id_ < 0) fail(ErrorKind::internal, "Cannot start {}: {}.", name, std::generic_category().message(errno));
   if (id_ == 0) {
     platform::end_with_parent(parent);
     // Its own group, so that Ctrl-C reaches us alone and we end it in good order.

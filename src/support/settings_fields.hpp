@@ -26,12 +26,13 @@ auto& part_of(auto& all) {
 template <class Value, class Part>
 SettingField custom(Value Part::* member, SettingField::Shape shape, std::string allowed, auto parse, auto print) {
   return {shape, std::move(allowed),
-          [=](Settings& settings, std::string_view text) {
+          [member, parse = std::move(parse)](Settings& settings, std::string_view text) {
             auto value = parse(text);
+            // NOLINTNEXTLINE(bugprone-optional-value-conversion): only some members are optional.
             if (value) part_of<Part>(settings).*member = std::move(*value);
             return value.has_value();
           },
-          [=](const Settings& settings) -> std::string {
+          [member, print = std::move(print)](const Settings& settings) -> std::string {
             const Value& value = part_of<Part>(settings).*member;
             if constexpr (requires { value.has_value(); }) {
               return value ? print(*value) : "";

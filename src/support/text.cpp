@@ -16,7 +16,7 @@ UChar32 take_code_point(std::string_view& text) {
   const auto available = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
   std::int32_t used = 0;
   UChar32 character = 0;
-  U8_NEXT(bytes, used, available, character);
+  U8_NEXT(bytes, used, available, character);  // NOLINT(bugprone-inc-dec-in-conditions): inside ICU's macro.
   text.remove_prefix(static_cast<std::size_t>(used));
   return character;
 }

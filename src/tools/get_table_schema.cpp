@@ -20,6 +20,7 @@ std::string unknown_table_message(Context& context, std::string_view written) {
 // By name where it can, since an account with column grants may not use `*`.
 std::string sample_query(const sql::Table& table, std::size_t rows) {
   std::vector<std::string> columns;
+  columns.reserve(table.columns.size());
   for (const sql::Column& column : table.columns) columns.push_back(sql::quote_name(column.name));
   return fmt::format("SELECT {} FROM {} LIMIT {}", columns.empty() ? "*" : join(columns, ","),
                      sql::quote_name(table.id), rows);
@@ -64,6 +65,7 @@ struct GetTableSchema {
   void run(Context& context, Reply& reply) const {
     const FoundTables found = find_tables(context, table_names);
     std::vector<std::string> complaints;
+    complaints.reserve(found.unknown.size());
     for (const std::string& written : found.unknown) complaints.push_back(unknown_table_message(context, written));
     if (found.tables.empty()) throw Error(ErrorKind::unknown_table, join(complaints, " "));
     for (const std::string& complaint : complaints) reply.warn(complaint);

@@ -14,6 +14,7 @@ std::string terms(std::string_view text) {
   schema_index::split_words(text, words);
   schema_index::Stemmer stemmer;
   std::vector<std::string> found;
+  found.reserve(words.size());
   for (const auto& word : words) found.push_back(stemmer.term_of(word.text));
   return join(found, " ");
 }
