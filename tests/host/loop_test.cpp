@@ -67,6 +67,14 @@ TEST_CASE("The model starts with the server's facts and the tables found") {
   CHECK_THAT(talk.told(), has("lot(id)") && has("How many?"));
 }
 
+// A small model that last reads the bare question tends to answer it from the schema alone.
+TEST_CASE("The question is followed by how to ask for rows") {
+  Dialogue talk;
+  talk.brief();
+  const std::string told = talk.told();
+  CHECK_THAT(told.substr(told.find("How many?")), has("tool call") && has("```sql"));
+}
+
 TEST_CASE("When the search finds nothing, a small schema is described and a large one listed") {
   host::Json listing = host::parse_json(listing_reply.text);
   const bool large = GENERATE(false, true);
