@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "db/plan_reader.hpp"
 #include "db/pool.hpp"
 #include "support/text.hpp"
 
@@ -87,6 +88,7 @@ std::vector<ServerWarning> Source::execute(const sql::ApprovedQuery& query, RowS
       if (findings.calls_stored_function) {
         session.connection().for_each_row("START TRANSACTION READ ONLY", deadline, [](Row) {});
       }
+      if (findings.plan_check) findings.plan_check->judge(read_plan(session, query, deadline));
       if (session.connection().stream(query.text(), sink, deadline) > 0 && !findings.describes) {
         warnings = fetch_warnings(session.connection(), findings.diagnostics_may_leak, deadline);
       }
@@ -102,7 +104,12 @@ std::vector<ServerWarning> Source::execute(const sql::ApprovedQuery& query, RowS
 
 std::vector<ResultColumn> Source::prepare(const sql::ApprovedQuery& query, const Deadline& deadline) {
   std::vector<ResultColumn> columns;
-  pool_->use(deadline, [&](Session& session) { columns = session.connection().prepare(query.text(), deadline); });
+  pool_->use(deadline, [&](Session& session) {
+    columns = session.connection().prepare(query.text(), deadline);
+    const auto& check = query.findings().plan_check;
+    if (check && !check->planning_may_read_rows && !query.findings().calls_stored_function)
+      check->judge(read_plan(session, query, deadline));
+  });
   return columns;
 }
 

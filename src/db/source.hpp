@@ -33,6 +33,7 @@ class Source {
   Schema& schema();
   ServerStatus status(const Deadline& deadline);
 
+  // These two refuse a query whose plan is over the budget.
   // Streams the rows to `sink` and returns the server's warnings. If it fails, the rows so far are not an answer.
   std::vector<ServerWarning> execute(const sql::ApprovedQuery& query, RowSink& sink, const Deadline& deadline);
   // Has the server check the query without reading a row.

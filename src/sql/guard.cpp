@@ -3,6 +3,8 @@
 #include "sql/approve/descriptions.hpp"
 #include "sql/approve/rewrite.hpp"
 #include "sql/approve/vocabulary.hpp"
+#include "sql/cost/estimate.hpp"
+#include "sql/lints/lints.hpp"
 #include "sql/quote.hpp"
 #include "sql/resolve/resolution.hpp"
 #include "sql/syntax/parser.hpp"
@@ -63,6 +65,11 @@ ApprovedQuery approve(const Statement& statement, const Catalog& catalog, const 
     if (const auto masked = flow.masked_names(); !masked.empty()) {
       findings.notices.push_back(fmt::format("Protected, so shown as {}: {}.", masked_value, join(masked, ", ")));
     }
+  }
+  if (!findings.describes && !syntax.is_translated) {
+    Analysis analysis;
+    assess_cost(*resolution, analysis, policy, options, findings);
+    findings.warnings = lint(syntax, *resolution, analysis, policy);
   }
   if (syntax.has_hints) findings.notices.emplace_back("Optimizer hints were left out.");
   if (syntax.form == Syntax::Form::show_create) {

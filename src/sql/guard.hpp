@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "sql/catalog.hpp"
+#include "sql/cost/plan.hpp"
 #include "sql/policy.hpp"
 #include "support/error.hpp"
 
@@ -59,6 +60,8 @@ class UnknownTable : public Error {
 struct ApprovalOptions {
   // The server sends at most this many rows, whatever LIMIT the text has.
   std::optional<std::uint64_t> row_limit;
+  // A query that is estimated to examine more rows is refused.
+  std::optional<std::uint64_t> max_scan_rows;
 };
 
 // What the guard learned about a query.
@@ -70,6 +73,8 @@ struct Findings {
   std::vector<std::string> notices;
   // From the catalog alone, the most rows that the query could examine. Unset when a count is unknown.
   std::optional<double> most_rows_examined;
+  // Set when that is unknown or over the budget: the server's plan must then be judged before the query runs.
+  std::optional<PlanCheck> plan_check;
   // The server's errors and warnings may quote values that the caller must not see.
   bool diagnostics_may_leak = false;
   // EXPLAIN or SHOW: its warnings are not for the caller.

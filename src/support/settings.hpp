@@ -30,6 +30,7 @@ struct Limits {
   std::size_t max_rows = 200;
   std::size_t max_result_bytes = 24'000;
   std::chrono::milliseconds timeout = std::chrono::seconds(15);
+  std::size_t max_scan_rows = 100'000'000;
   std::size_t max_connections = 4;
 };
 

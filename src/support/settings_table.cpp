@@ -79,6 +79,8 @@ std::vector<Setting> declare_settings() {
       {"max_result_bytes", "SQLSCOUT_MAX_RESULT_BYTES", number(&Limits::max_result_bytes, 500UZ, 1'000'000'000UZ),
        "Text in one reply, for every tool."},
       {"timeout", "SQLSCOUT_TIMEOUT", seconds(&Limits::timeout), "The time that one call may take."},
+      {"max_scan_rows", "SQLSCOUT_MAX_SCAN_ROWS", number(&Limits::max_scan_rows, 1UZ, 1'000'000'000'000'000'000UZ),
+       "Estimated rows examined, above which a query is refused."},
       {"max_connections", "SQLSCOUT_MAX_CONNECTIONS", number(&Limits::max_connections, 1UZ, 256UZ),
        "Connections for queries, opened when needed."},
       {"model", "SQLSCOUT_MODEL", text(&ModelSettings::name), "The model that the host asks."},

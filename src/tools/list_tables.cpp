@@ -114,7 +114,7 @@ struct ListTables {
     const std::vector<TablePointer> tables = matching_tables(context);
     const std::vector<std::string> databases = databases_in_scope(context, db::Freshness::usual);
     if (databases.empty()) {
-      reply.notice("No database is in scope. Check the names in SQLSCOUT_DATABASES, and the account's grants.");
+      reply.notice("No database is in scope. Check MYSQL_DATABASE, SQLSCOUT_DATABASES and the account's grants.");
     } else if (tables.empty()) {
       reply.notice(pattern.empty() ? "No tables." : "No name matches. search_schema_docs also reads comments.");
     } else if (first >= tables.size()) {

@@ -14,9 +14,10 @@ bool is_unknown_name(const Error& error) {
 
 }  // namespace
 
-sql::Findings send_guarded(Context& context, Reply& reply, std::string_view text, const sql::ApprovalOptions& options,
+sql::Findings send_guarded(Context& context, Reply& reply, std::string_view text, sql::ApprovalOptions options,
                            const std::function<void(const sql::ApprovedQuery&)>& send) {
   const sql::Statement statement(text, context.source().settings().login.database);
+  options.max_scan_rows = context.limits().max_scan_rows;
   const auto attempt = [&](db::Freshness freshness) {
     const sql::Policy& policy = context.policy();
     const sql::Catalog catalog =

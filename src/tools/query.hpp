@@ -13,7 +13,7 @@ namespace sqlscout::tools {
 
 // Parses and approves `text`, hands it to `send`, and adds the guard's advice to the reply. If the guard or the
 // server meets an unknown name, all is done once more on a fresh catalog, so `send` may be called twice.
-sql::Findings send_guarded(Context& context, Reply& reply, std::string_view text, const sql::ApprovalOptions& options,
+sql::Findings send_guarded(Context& context, Reply& reply, std::string_view text, sql::ApprovalOptions options,
                            const std::function<void(const sql::ApprovedQuery&)>& send);
 
 // Runs `text` that way, and writes its rows and the server's warnings.

@@ -9,7 +9,7 @@
 //     rows [[1,"a"]]  it has exactly these rows
 //
 // The outcomes are the error kinds, and: "same" (the rows that the server gives without the guard), "answers",
-// "warns" and "quiet" (no warning).
+// "warns" and "quiet" (no warning). With " when run" after it, an outcome does not hold for the dry run.
 #include <filesystem>
 #include <sstream>
 
@@ -25,6 +25,7 @@ struct Case {
   std::string place;
   NamedValues settings;
   std::string outcome;
+  bool only_when_run = false;
   std::string server;
   std::string sql;
   std::vector<std::pair<std::string, std::string>> checks;
@@ -58,7 +59,8 @@ std::vector<Case> read_cases(const std::filesystem::path& file, const std::strin
       pattern.settings[name] = value;
     } else if (line.starts_with('[')) {
       const auto [outcome, text] = cut_at(line.substr(1, line.size() - 2), ": ");
-      pattern.outcome = outcome;
+      pattern.outcome = cut_at(outcome, " ").first;
+      pattern.only_when_run = outcome.ends_with(" when run");
       pattern.checks = {{"says", text}};
     } else if (line.starts_with("  ")) {
       cases.back().checks.push_back(cut_at(line.substr(2), " "));
@@ -102,9 +104,7 @@ void run_case(const Case& each, Guarded& guarded, TestServer& server) {
   const std::string text = reply.dump();
   INFO(each.place << " on " << server.name() << ": " << each.sql << "\n" << text << "\n" << verdict.dump());
   check_outcome(each, reply);
-  // A dry run cannot know what only the rows show.
-  const bool found_in_rows = text.contains("MySQL error") || text.contains("server warning");
-  if (!found_in_rows || verdict["ok"] == false) check_outcome(each, verdict);
+  if (!each.only_when_run) check_outcome(each, verdict);
   for (const auto& [check, value] : each.checks) {
     if (check == "rows") {
       CHECK(reply.value("rows", json()) == json::parse(value));

@@ -68,3 +68,14 @@ CREATE VIEW sleepy AS SELECT SLEEP(0) AS x;
 CREATE FUNCTION doubled(n INT) RETURNS INT DETERMINISTIC RETURN n * 2;
 CREATE FUNCTION `sum`(n INT) RETURNS VARCHAR(9) DETERMINISTIC RETURN 'zq-stored';
 CREATE VIEW doubling AS SELECT doubled(id) AS twice FROM orders;
+
+CREATE TABLE visits (id INT AUTO_INCREMENT PRIMARY KEY, lead_id INT, fee INT, is_deleted TINYINT NOT NULL DEFAULT 0,
+  state TINYINT COMMENT '状态：0->待付款；1->已完成');
+CREATE TABLE calls (id INT AUTO_INCREMENT PRIMARY KEY, visit_id INT, minutes INT);
+
+-- 1,000 rows, for budgets of a few hundred.
+CREATE TABLE events (id INT PRIMARY KEY, kind INT, day INT, v INT, code VARCHAR(9) UNIQUE, KEY (kind), KEY (day));
+INSERT INTO events WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000)
+  SELECT i, i % 2, i DIV 10, i, i FROM n;
+CREATE VIEW every_event AS SELECT * FROM events;
+ANALYZE TABLE events;

@@ -47,6 +47,14 @@ TEST_CASE("too much text, and too many tokens or columns, are refused") {
   CHECK_THROWS_WITH(approved("SELECT 1" + times(sql::max_columns, ",1")), has("Refused"));
 }
 
+TEST_CASE("a long chain of deep CTEs does not exhaust the stack") {
+  std::string text = "WITH c0 AS (SELECT a FROM t)";
+  for (int i = 1; i < 900; ++i) {
+    text += fmt::format(", c{} AS ({}SELECT a FROM c{}{})", i, times(20, "SELECT a FROM ("), i - 1, times(20, ") x"));
+  }
+  CHECK_THAT(approved(text + " SELECT SUM(a) FROM c899 WHERE a = 1"), has("LIMIT 5"));
+}
+
 TEST_CASE("stars that double at each step are refused before they fill memory") {
   std::string text = "WITH c0 AS (SELECT * FROM t)";
   for (int i = 1; i < 40; ++i) text += fmt::format(", c{0} AS (SELECT * FROM c{1} x, c{1} y)", i, i - 1);

@@ -70,6 +70,12 @@ std::optional<std::string_view> Phrases::before_ending(std::string_view words) c
   return std::nullopt;
 }
 
+bool Phrases::is(std::string_view words) const {
+  return !words.empty() && std::ranges::any_of(by_last_byte_[bucket_of(words)], [&](std::string_view phrase) {
+    return without_ending(words, phrase) == "";
+  });
+}
+
 std::optional<std::string_view> Phrases::before_ending(std::string_view words, const Phrases& trailers) const {
   for (std::optional rest = words; rest; rest = trailers.before_ending(*rest)) {
     if (const auto before = before_ending(*rest)) return before;

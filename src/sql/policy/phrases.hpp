@@ -25,7 +25,7 @@ class Phrases {
   // What comes before the phrase that `words` ends with.
   [[nodiscard]] std::optional<std::string_view> before_ending(std::string_view words) const;
   [[nodiscard]] bool ends(std::string_view words) const { return before_ending(words).has_value(); }
-  [[nodiscard]] bool is(std::string_view words) const { return before_ending(words) == ""; }
+  [[nodiscard]] bool is(std::string_view words) const;
   // The same as before_ending, looking past any `trailers`: with "hash" among them, "password_hash" is a password.
   [[nodiscard]] std::optional<std::string_view> before_ending(std::string_view words, const Phrases& trailers) const;
 

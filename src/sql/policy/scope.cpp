@@ -86,9 +86,8 @@ Scope::Scope(const PolicySettings& settings, const std::string& default_database
     }
   }
   // A default database does not bring a system schema into scope: "mysql" is often given just to log in.
-  if (allowed_databases_.empty()) {
-    allowed_databases_.push_back(default_database.empty() || is_system_database(default_database) ? "*"
-                                                                                                  : default_database);
+  if (allowed_databases_.empty() && !is_system_database(default_database)) {
+    allowed_databases_.push_back(default_database.empty() ? "*" : default_database);
   }
 }
 

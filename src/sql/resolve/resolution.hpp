@@ -39,17 +39,20 @@ struct Block;
 
 // The result of a query.
 struct Shape {
-  explicit Shape(Arena* arena) : fields(arena) {}
+  explicit Shape(Arena* arena) : fields(arena), parts(arena) {}
 
-  const Query* query = nullptr;
+  const Query* query = nullptr;  // Null for a bare SELECT in a set operation.
   List<Field*> fields;
-  Block* block = nullptr;  // Unless it comes from a set operation.
+  Block* block = nullptr;    // Unless it comes from a set operation,
+  List<const Shape*> parts;  // which has these.
 };
 
 // One entry of a FROM clause.
 struct Relation {
   explicit Relation(Arena* arena) : fields(arena), merged(arena) {}
 
+  const Block* block = nullptr;
+  std::size_t position = 0;  // Among the block's relations.
   const TableSource* source = nullptr;
   std::string_view name;  // What qualifies its columns.
   const Table* table = nullptr;
@@ -72,6 +75,7 @@ struct ColumnOf {
 
   [[nodiscard]] std::string_view name() const { return relation->column_name(column); }
   [[nodiscard]] const Field* field() const { return relation->fields[column]; }
+  explicit operator bool() const { return relation != nullptr; }
   bool operator==(const ColumnOf&) const = default;
 };
 
@@ -97,16 +101,21 @@ struct Binding {
 
 // One SELECT.
 struct Block {
-  explicit Block(Arena* arena) : relations(arena), outputs(arena), shared(arena) {}
+  explicit Block(Arena* arena) : relations(arena), outputs(arena), shared(arena), subqueries(arena) {}
 
   const Select* select = nullptr;
   const Query* query = nullptr;  // Whose ORDER BY and LIMIT apply to it alone, if any.
   List<Relation*> relations;     // In the order of select->from.
   List<Output> outputs;
   List<SharedColumn> shared;
+  List<const Shape*> subqueries;             // Those in its expressions.
+  bool correlated = false;                   // It reads a column of a block around it.
   bool is_result = false;                    // Its rows go to the caller as they are.
   std::span<const Binding* const> bindings;  // Of its whole text, by a column's first token.
 
+  [[nodiscard]] std::span<const Expr* const> order_by() const {
+    return query == nullptr ? std::span<const Expr* const>() : query->order_by;
+  }
   // Null unless `expr` is a column.
   [[nodiscard]] const Binding* binding(const Expr& expr) const {
     return expr.kind == Expr::Kind::column ? bindings[expr.span.first] : nullptr;

@@ -19,11 +19,17 @@ bool might_be_same_name(std::string_view left, std::string_view right) {
 
 }  // namespace
 
+const Shape& Resolver::subquery(const Query& query, const Frame& frame) {
+  const Shape& shape = this->query(query, &frame, false);
+  frame.block->subqueries.push_back(&shape);
+  return shape;
+}
+
 void Resolver::expression(const Expr& expr, const Frame& frame, Purpose purpose) {
   if (expr.kind == Expr::Kind::column) return use(*bind(expr, frame, purpose).field, purpose, expr.span.first);
   if (purpose.use == FieldUse::Kind::filter && join_condition(expr, frame, purpose)) return;
   if (expr.query != nullptr) {
-    const Shape& shape = query(*expr.query, &frame, false);
+    const Shape& shape = subquery(*expr.query, frame);
     if (expr.kind == Expr::Kind::exists) return;
     for (const Field* field : shape.fields) use(*field, purpose, expr.span.first);
   }
@@ -54,7 +60,7 @@ bool Resolver::join_condition(const Expr& test, const Frame& frame, Purpose purp
   if (equality) {
     use_in_join(field, *bind(right, frame, purpose).field, test.span.first);
   } else {
-    for (const Field* other : query(*right.query, &frame, false).fields) use_in_join(field, *other, test.span.first);
+    for (const Field* other : subquery(*right.query, frame).fields) use_in_join(field, *other, test.span.first);
   }
   return true;
 }
@@ -73,7 +79,10 @@ const Binding& Resolver::bind(const Expr& name, const Frame& frame, Purpose purp
       return record({&name, *column, &field(*column), name.table.empty() && frame.outer != nullptr});
     }
     if (selected == nullptr) selected = item(Items::after_columns);
-    if (selected == nullptr) continue;
+    if (selected == nullptr) {
+      level->block->correlated = true;
+      continue;
+    }
     // A select item cannot be qualified, so the server may find something else first.
     const auto& outputs = level->block->outputs;
     const bool is_that_column = column && level == &frame && std::ranges::any_of(outputs, [&](const Output& output) {

@@ -19,6 +19,8 @@ void Resolver::from_clause(Block& block, const Frame* outer) {
       }
       other->shares_name = added.shares_name = true;
     }
+    added.block = &block;
+    added.position = block.relations.size();
     block.relations.push_back(&added);
     for (; next_join != select.joins.end() && (*next_join)->end == block.relations.size(); ++next_join) {
       join(block, **next_join, outer);
@@ -68,6 +70,10 @@ void Resolver::named_relation(Relation& relation) {
   if (relation.cte == nullptr) {
     relation.table = &table(source);
     if (relation.table->is_view) relation.shape = view_shape(*relation.table);
+    if (relation.table->columns.empty() && view_ == nullptr) {
+      fail(ErrorKind::access_denied, "No column of {} can be read. Ask an administrator to grant SELECT on it.",
+           display_name(relation.table->id, shared_.policy.default_database()));
+    }
     return;
   }
   const auto found = ctes_.find(relation.cte);
@@ -106,7 +112,7 @@ const Shape* Resolver::view_shape(const Table& view) {
   ViewRead& read = *out_.views.emplace_back(new ViewRead{&view, view_ != nullptr ? view_->named_view : &view});
   const std::string name = display_name(read.named_view->id, shared_.policy.default_database());
   if (!view.problem.empty()) {
-    fail(ErrorKind::invalid_query, "The view {} is broken: {} Query its tables instead.", name, view.problem);
+    fail(ErrorKind::invalid_query, "The view {} is broken ({}). Query its tables instead.", name, view.problem);
   }
   if (view.view_definition.empty() || shared_.policy.trusts(view.id) || is_system_database(view.id.database)) {
     return nullptr;

@@ -36,6 +36,7 @@ Shape& Resolver::set_operation(const Query& query, const Frame* outer, bool is_r
   auto& shape = out_.arena.make<Shape>();
   for (const Term& each : query.terms) {
     const Shape& part = term(each, outer, is_result, nullptr);
+    shape.parts.push_back(&part);
     if (&each == query.terms.data()) {
       for (const Field* field : part.fields) shape.fields.push_back(&new_field(field->name));
       // From here on a recursive CTE can read itself.

@@ -32,7 +32,7 @@ class Resolver {
 
   // Where a name is looked for: some of a block's relations, then the frames around it.
   struct Frame {
-    const Block* block = nullptr;
+    Block* block = nullptr;
     std::size_t first = 0;
     std::size_t end = 0;
     Items items = Items::unseen;
@@ -72,6 +72,7 @@ class Resolver {
   Field& field(ColumnOf column);
 
   // resolve_expression.cpp
+  const Shape& subquery(const Query& query, const Frame& frame);
   void expression(const Expr& expr, const Frame& frame, Purpose purpose);
   bool join_condition(const Expr& test, const Frame& frame, Purpose purpose);
   const Binding& bind(const Expr& name, const Frame& frame, Purpose purpose);

@@ -234,6 +234,8 @@ class Lexer {
       reject(ErrorKind::syntax, "a placeholder (? or :name) has no value here. Write the value into the SQL.");
     }
     if (c == ':' && peek(1) == ':') reject(ErrorKind::syntax, "MySQL has no :: cast. Write CAST(x AS type).");
+    if (c == '\\')
+      reject(ErrorKind::syntax, "a backslash has no meaning outside a string. For \\n, send a real line break.");
     if (c == '[') reject(ErrorKind::syntax, "MySQL quotes names with backticks, not with brackets.");
     if (!std::string_view("(),.;*+-/%^~!=<>&|").contains(c)) {
       reject(ErrorKind::syntax, fmt::format("the character U+{:04X} has no meaning here. Remove it.", unsigned(c)));

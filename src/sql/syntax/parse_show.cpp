@@ -126,8 +126,9 @@ TableName Parser::shown_table() {
 }
 
 std::string Parser::shown_database() {
-  if (accept_any({"FROM", "IN"})) return std::string(name("a database"));
-  if (default_database_.empty()) reject("there is no default database. Add FROM and a database's name.");
+  if (accept_any({"FROM", "IN"})) return syntax_.listed_database.emplace(name("a database"));
+  if (default_database_.empty())
+    fail(ErrorKind::unknown_table, "There is no default database. Add FROM and a database's name.");
   return std::string(default_database_);
 }
 

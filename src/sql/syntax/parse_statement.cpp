@@ -59,6 +59,7 @@ void Parser::refuse_statement() const {
 // Goes on with other text in place of the caller's.
 void Parser::restart_with(const std::string& sql) {
   tokenize(sql, syntax_);
+  syntax_.is_translated = true;
   syntax_.tables.clear();
   syntax_.calls.clear();
   syntax_.variables.clear();

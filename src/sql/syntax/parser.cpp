@@ -85,6 +85,8 @@ void Parser::expected(std::string_view wanted) const {
     why += " MySQL has no FILTER: write SUM(CASE WHEN ... THEN x END).";
   } else if (found.key == "QUALIFY" || previous.key == "QUALIFY") {
     why += " MySQL has no QUALIFY: filter the window function in an outer query.";
+  } else if (found.key == "-" && previous.text.data() + previous.text.size() == found.text.data()) {
+    why += " Put backticks around a name that holds a hyphen.";
   } else if (previous.key == "," && found.reserved == Reserved::everywhere) {
     why += " Remove the comma before it, or put backticks around it if it is a name.";
   } else if (found.reserved == Reserved::everywhere) {

@@ -160,14 +160,16 @@ struct Syntax {
   Arena arena;
   std::string_view text;
   List<Token> tokens{&arena};
-  bool has_hints = false;  // Optimizer hints, which go with the comments.
+  bool has_hints = false;      // Optimizer hints, which go with the comments.
+  bool is_translated = false;  // `text` is ours, in place of a SHOW or DESCRIBE.
 
   Form form = Form::query;
-  Span span;                           // Without the closing semicolon.
-  const Query* query = nullptr;        // For SHOW CREATE, one that reads the whole table.
-  bool plan_shows_values = false;      // EXPLAIN in a format that prints conditions.
-  Span show_filter;                    // The LIKE or WHERE clause of SHOW VARIABLES and SHOW STATUS.
-  std::optional<TableName> described;  // The table that DESCRIBE or SHOW COLUMNS is about.
+  Span span;                                   // Without the closing semicolon.
+  const Query* query = nullptr;                // For SHOW CREATE, one that reads the whole table.
+  bool plan_shows_values = false;              // EXPLAIN in a format that prints conditions.
+  Span show_filter;                            // The LIKE or WHERE clause of SHOW VARIABLES and SHOW STATUS.
+  std::optional<TableName> described;          // The table that DESCRIBE or SHOW COLUMNS is about.
+  std::optional<std::string> listed_database;  // The one after SHOW TABLES FROM.
   std::vector<TableName> tables;
   List<const Expr*> calls{&arena};
   List<std::uint32_t> variables{&arena};

@@ -1,0 +1,52 @@
+#include "db/plan_reader.hpp"
+
+#include <algorithm>
+
+#include "db/errors.hpp"
+#include "support/text.hpp"
+
+namespace sqlscout::db {
+namespace {
+
+// The two servers have different columns, so they are found by name.
+class PlanSink final : public RowSink {
+ public:
+  void columns(std::span<const ResultColumn> columns) override { columns_.assign(columns.begin(), columns.end()); }
+
+  bool row(std::span<const Cell> cells) override {
+    const auto cell = [&](std::string_view name) {
+      const auto found = std::ranges::find(columns_, name, &ResultColumn::name);
+      return std::string(found == columns_.end() ? "" : cells[found - columns_.begin()].value_or(""));
+    };
+    steps.push_back({.select = cell("id"),
+                     .select_type = cell("select_type"),
+                     .alias = cell("table"),
+                     .access = cell("type"),
+                     .rows = parse_number<double>(cell("rows")).value_or(0),
+                     .filtered = parse_number<double>(cell("filtered")).value_or(100),
+                     .extra = cell("Extra")});
+    return true;
+  }
+
+  std::vector<sql::PlanStep> steps;
+
+ private:
+  std::vector<ResultColumn> columns_;
+};
+
+}  // namespace
+
+std::vector<sql::PlanStep> read_plan(Session& session, const sql::ApprovedQuery& query, const Deadline& deadline) {
+  constexpr unsigned no_right_to_plan = 1345;
+  // MySQL's default format is a setting, and MariaDB gives "filtered" only on request.
+  const std::string_view format = session.dialect().mariadb ? "EXTENDED" : "FORMAT=TRADITIONAL";
+  PlanSink sink;
+  try {
+    session.connection().stream(fmt::format("EXPLAIN {} {}", format, query.text()), sink, deadline);
+  } catch (const ServerError& error) {
+    if (error.code() != no_right_to_plan) throw;
+  }
+  return std::move(sink.steps);
+}
+
+}  // namespace sqlscout::db

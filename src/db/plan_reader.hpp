@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "db/session.hpp"
+#include "sql/guard.hpp"
+
+namespace sqlscout::db {
+
+// The server's EXPLAIN. Empty where the account may run the query but not see its plan.
+std::vector<sql::PlanStep> read_plan(Session& session, const sql::ApprovedQuery& query, const Deadline& deadline);
+
+}  // namespace sqlscout::db

@@ -1,0 +1,177 @@
+// A column that is compared with a literal which its type, labels or documented codes rule out.
+#include <algorithm>
+#include <utility>
+
+#include "sql/lints/lints.hpp"
+#include "sql/quote.hpp"
+#include "support/text.hpp"
+
+namespace sqlscout::sql {
+namespace {
+
+constexpr std::size_t longest_shown_list = 300;
+
+std::string shortened(std::string_view list) {
+  return list.size() <= longest_shown_list ? std::string(list)
+                                           : fmt::format("{}...", utf8_prefix(list, longest_shown_list));
+}
+
+// The numbers that a comment explains: "0: open, 1: closed", "状态：0->待付款；1->待发货".
+std::vector<long> documented_codes(std::string_view comment) {
+  std::vector<long> codes;
+  for (std::size_t at = 0; at < comment.size(); ++at) {
+    if (!is_ascii_digit(comment[at]) || (at > 0 && (is_ascii_letter(comment[at - 1]) || comment[at - 1] == '.')))
+      continue;
+    const std::size_t end = std::min(comment.find_first_not_of("0123456789", at), comment.size());
+    const std::size_t start = at > 0 && comment[at - 1] == '-' ? at - 1 : at;
+    const std::string_view rest = trim(comment.substr(end));
+    const bool explained = rest.starts_with("->") || rest.starts_with('=') || rest.starts_with(':') ||
+                           rest.starts_with("：") || rest.starts_with('-');
+    // "1-5" is a range and "9:30" a time: the list is then not all that there is.
+    if (!explained || (rest.size() > 1 && is_ascii_digit(rest[1]))) return {};
+    codes.push_back(parse_number<long>(comment.substr(start, end - start)).value_or(0));
+    at = end;
+  }
+  return codes.size() >= 2 ? codes : std::vector<long>{};
+}
+
+// A value with no time of day, which a DATETIME takes for midnight.
+bool is_bare_date(const Expr& value) {
+  if (value.kind == Expr::Kind::call) {
+    return value.text == "CURDATE" || value.text == "CURRENT_DATE" || value.text == "LAST_DAY";
+  }
+  if (value.kind == Expr::Kind::constant) return value.text == "CURRENT_DATE";
+  if (value.kind != Expr::Kind::string && value.kind != Expr::Kind::date) return false;
+  const auto is_separator = [](char c) { return c == '-' || c == '/' || c == '.'; };
+  const auto separators = std::ranges::count_if(value.text, is_separator);
+  const auto digits = std::ranges::count_if(value.text, is_ascii_digit);
+  return separators + digits == std::ssize(value.text) &&
+         (separators == 2 ? digits >= 6 && digits <= 8 : separators == 0 && digits == 8);
+}
+
+// One side of a comparison, with what the catalog says of it.
+class Compared {
+ public:
+  Compared(const Block& block, const Expr& side, LintContext& context) : side_(side), context_(context) {
+    const Binding* binding = block.binding(side);
+    column_ = binding == nullptr ? nullptr : declaration_of(binding->column);
+    if (column_ != nullptr) family_ = column_->family();
+  }
+
+  void equals(const Expr& value) {
+    if (column_ == nullptr || reported_) return;
+    const bool is_string = value.kind == Expr::Kind::string;
+    const bool is_number = value.kind == Expr::Kind::number;
+    if (family_ == TypeFamily::enumeration && (is_string || is_number)) {
+      check_label(value);
+    } else if (family_ == TypeFamily::text && is_number) {
+      report(
+          "{0} is text, and comparing it with the number {1} converts every value: '{1}x' matches, any word matches 0, "
+          "and no "
+          "index is used. Write '{1}'.",
+          name(), value.text);
+    } else if (family_ == TypeFamily::datetime && is_bare_date(value)) {
+      report(
+          "{0} has a time of day, so it equals {1} only at midnight. Write {0} >= {1} AND {0} < {1} + INTERVAL 1 DAY.",
+          name(), context_.quoted(value));
+    } else if (family_ == TypeFamily::integer && is_number && !column_->comment.empty()) {
+      check_code(value);
+    } else {
+      is_ordered_against(value);
+    }
+  }
+
+  void is_ordered_against(const Expr& value) {
+    if (column_ == nullptr || value.kind != Expr::Kind::string || !is_numeric(*column_)) return;
+    std::string_view text = trim(value.text);
+    if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.empty() || parse_number<double>(text)) return;
+    report("{} is a number, so the text {} is converted to one, and words become 0. Compare it with a number{}", name(),
+           context_.quoted(value),
+           column_->comment.empty() ? "." : "; its comment says: " + shortened(column_->comment));
+  }
+
+  void is_at_most(const Expr& value) {
+    is_ordered_against(value);
+    if (family_ != TypeFamily::datetime || !is_bare_date(value)) return;
+    report(
+        "{0} has a time of day, so a range that ends at {1} drops its last day after midnight. Write {0} < {1} + "
+        "INTERVAL 1 DAY.",
+        name(), context_.quoted(value));
+  }
+
+ private:
+  [[nodiscard]] std::string name() const { return context_.quoted(side_); }
+
+  template <class... Args>
+  void report(fmt::format_string<Args...> message, Args&&... args) {
+    if (!std::exchange(reported_, true)) context_.warn(fmt::format(message, std::forward<Args>(args)...));
+  }
+
+  void check_label(const Expr& value) {
+    if (labels_.empty()) labels_ = column_->labels();
+    const auto is_value = [&](const std::string& label) { return equal_ignoring_case(label, trim(value.text)); };
+    if (value.kind == Expr::Kind::string && (value.text.empty() || std::ranges::any_of(labels_, is_value))) return;
+    // The likeliest first, in case the list is cut.
+    const std::vector<std::string> nearest = nearest_names(value.text, labels_);
+    std::vector<std::string> shown = labels_;
+    std::ranges::stable_partition(shown,
+                                  [&](const std::string& label) { return std::ranges::count(nearest, label) > 0; });
+    std::ranges::transform(shown, shown.begin(), quote_string);
+    report("{} {} of {}. Use one of: {}.", context_.quoted(value),
+           value.kind == Expr::Kind::number ? "means a position among the labels" : "is no label", name(),
+           shortened(join(shown, ", ")));
+  }
+
+  void check_code(const Expr& value) {
+    if (!codes_) codes_ = documented_codes(column_->comment);
+    const auto code = parse_number<long>(value.text);
+    if (!code || codes_->empty() || std::ranges::count(*codes_, *code) > 0) return;
+    report("{} is no documented code of {}. Its comment says: {}", value.text, name(), shortened(column_->comment));
+  }
+
+  const Expr& side_;
+  LintContext& context_;
+  const Column* column_;
+  TypeFamily family_ = TypeFamily::other;
+  std::vector<std::string> labels_;
+  std::optional<std::vector<long>> codes_;
+  bool reported_ = false;
+};
+
+}  // namespace
+
+void check_comparisons(const JoinGraph& graph, LintContext& context) {
+  const Block& block = *graph.block;
+  const auto compare = [&](const Expr& side, const Expr& value, std::string_view sign, std::string_view at_most) {
+    if (side.kind != Expr::Kind::column || value.kind == Expr::Kind::column) return;
+    Compared column(block, side, context);
+    if (sign == "=" || sign == "<=>" || sign == "<>" || sign == "!=") return column.equals(value);
+    sign == at_most ? column.is_at_most(value) : column.is_ordered_against(value);
+  };
+  const auto is_text = [&](const Expr* operand) {
+    const Column* column = declaration_of(own_column(block, *operand));
+    return operand->kind == Expr::Kind::string || (column != nullptr && column->family() != TypeFamily::integer);
+  };
+  walk_block(graph, [&](const Expr& test) {
+    const auto& operands = test.arguments;
+    if (test.kind == Expr::Kind::comparison) {
+      compare(*operands[0], *operands[1], test.text, "<=");
+      compare(*operands[1], *operands[0], test.text, ">=");
+    } else if (test.kind == Expr::Kind::any_of && test.text == "||" && std::ranges::any_of(operands, is_text)) {
+      context.warn(
+          fmt::format("|| means OR here, so {} gives 0 or 1. To join text, write CONCAT(a, b).", context.quoted(test)));
+    } else if (test.kind == Expr::Kind::between) {
+      compare(*operands[0], *operands[1], ">=", "<=");
+      compare(*operands[0], *operands[2], "<=", "<=");
+    } else if (test.kind == Expr::Kind::in || (test.kind == Expr::Kind::choice && test.text == "SIMPLE")) {
+      Compared column(block, *operands[0], context);
+      const bool is_case = test.kind == Expr::Kind::choice;
+      for (std::size_t i = 1; i + (is_case ? 1 : 0) < operands.size(); i += is_case ? 2 : 1)
+        column.equals(*operands[i]);
+    }
+    return !context.has_enough();
+  });
+}
+
+}  // namespace sqlscout::sql

@@ -1,0 +1,42 @@
+#include "sql/lints/lints.hpp"
+
+#include <algorithm>
+
+#include "sql/quote.hpp"
+#include "support/text.hpp"
+
+namespace sqlscout::sql {
+
+std::vector<std::string> lint(const Syntax& syntax, const Resolution& resolution, Analysis& analysis,
+                              const Policy& policy) {
+  LintContext context{syntax, resolution, analysis, policy};
+  for (const Block* block : resolution.blocks) {
+    const JoinGraph& graph = analysis.graph(*block);
+    for (const auto check : {check_missing_joins, check_join_keys, check_fan_out, check_outer_joins, check_comparisons,
+                             check_nulls, check_ungrouped_columns, check_soft_deletes}) {
+      if (!context.has_enough()) check(graph, context);
+    }
+  }
+  return std::move(context.warnings);
+}
+
+bool LintContext::has_enough() const {
+  constexpr std::size_t most_warnings = 8;
+  return warnings.size() >= most_warnings;
+}
+
+void LintContext::warn(std::string message) {
+  if (!has_enough() && std::ranges::count(warnings, message) == 0) warnings.push_back(std::move(message));
+}
+
+std::string LintContext::quoted(const Expr& expr) const {
+  constexpr std::size_t longest = 100;
+  const std::string_view text = syntax.text_of(expr.span);
+  return text.size() <= longest ? std::string(text) : fmt::format("{}...", utf8_prefix(text, longest));
+}
+
+std::string qualified_name(ColumnOf column) {
+  return fmt::format("{}.{}", display_name(column.relation->name), display_name(column.name()));
+}
+
+}  // namespace sqlscout::sql
