@@ -33,3 +33,6 @@ sqlscout_tests(host sqlscout_host)
 # These drive the built program, as its users do.
 sqlscout_tests(end_to_end sqlscout_host)
 add_dependencies(end_to_end_tests sqlscout)
+
+# The longest start first, so that neither is left running alone at the end.
+set_tests_properties(db end_to_end PROPERTIES COST 1)

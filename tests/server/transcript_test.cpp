@@ -58,7 +58,8 @@ void replay(const std::filesystem::path& path) {
   run_jobs();
   session.end_subscriptions();
   INFO("the end of " << path.filename().string());
-  CHECK(sent == std::deque<std::string>());
+  CAPTURE(sent);
+  CHECK(sent.empty());
 }
 
 }  // namespace
