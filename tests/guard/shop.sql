@@ -71,7 +71,7 @@ CREATE VIEW doubling AS SELECT doubled(id) AS twice FROM orders;
 
 CREATE TABLE visits (id INT AUTO_INCREMENT PRIMARY KEY, lead_id INT, fee INT, is_deleted TINYINT NOT NULL DEFAULT 0,
   state TINYINT COMMENT '状态：0->待付款；1->已完成');
-CREATE TABLE calls (id INT AUTO_INCREMENT PRIMARY KEY, visit_id INT, minutes INT);
+CREATE TABLE calls (id INT AUTO_INCREMENT PRIMARY KEY, visit_id INT, minutes INT, language CHAR(2), tax_year CHAR(4));
 
 -- 1,000 rows, for budgets of a few hundred.
 CREATE TABLE events (id INT PRIMARY KEY, kind INT, day INT, v INT, code VARCHAR(9) UNIQUE, KEY (kind), KEY (day));

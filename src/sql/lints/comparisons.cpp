@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sql/lints/lints.hpp"
+#include "sql/policy/phrases.hpp"
 #include "sql/quote.hpp"
 #include "support/text.hpp"
 
@@ -54,7 +55,8 @@ class Compared {
  public:
   Compared(const Block& block, const Expr& side, LintContext& context) : side_(side), context_(context) {
     const Binding* binding = block.binding(side);
-    column_ = binding == nullptr ? nullptr : declaration_of(binding->column);
+    if (binding != nullptr) stored_ = stored_column(binding->column);
+    column_ = declaration_of(stored_);
     if (column_ != nullptr) family_ = column_->family();
   }
 
@@ -64,7 +66,7 @@ class Compared {
     const bool is_number = value.kind == Expr::Kind::number;
     if (family_ == TypeFamily::enumeration && (is_string || is_number)) {
       check_label(value);
-    } else if (family_ == TypeFamily::text && is_number) {
+    } else if (family_ == TypeFamily::text && is_number && !holds_small_numbers(value)) {
       report(
           "{0} is text, and comparing it with the number {1} converts every value: '{1}x' matches, any word matches 0, "
           "and no "
@@ -108,6 +110,14 @@ class Compared {
     if (!std::exchange(reported_, true)) context_.warn(fmt::format(message, std::forward<Args>(args)...));
   }
 
+  // A year or a level that is kept as text compares well enough, and the server warns if a value is no number.
+  [[nodiscard]] bool holds_small_numbers(const Expr& value) const {
+    static const Phrases quantities("year month day week quarter age level rank grade version count flag yn");
+    constexpr std::size_t most_digits = 4;
+    return value.text != "0" && value.text.size() <= most_digits && !leads_index(stored_) &&
+           quantities.ends(words_of(column_->name));
+  }
+
   void check_label(const Expr& value) {
     if (labels_.empty()) labels_ = column_->labels();
     const auto is_value = [&](const std::string& label) { return equal_ignoring_case(label, trim(value.text)); };
@@ -132,6 +142,7 @@ class Compared {
 
   const Expr& side_;
   LintContext& context_;
+  ColumnOf stored_;
   const Column* column_;
   TypeFamily family_ = TypeFamily::other;
   std::vector<std::string> labels_;

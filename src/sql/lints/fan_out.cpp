@@ -10,8 +10,9 @@
 namespace sqlscout::sql {
 namespace {
 
-// Each costs a pass over the conditions.
+// The work grows with the product of these, and real queries are far below them.
 constexpr std::size_t most_checked_aggregates = 64;
+constexpr std::size_t most_checked_equalities = 500;
 constexpr int most_nested_relations = 8;
 
 bool is_whole_key(const JoinGraph& graph, ColumnOf column) {
@@ -19,11 +20,38 @@ bool is_whole_key(const JoinGraph& graph, ColumnOf column) {
                              [&](Key key) { return key.size() == 1 && key.front() == column.column; });
 }
 
-bool is_foreign_key(ColumnOf column) {
+// Whether a foreign key leads from the column, to `target` if that is given.
+bool is_foreign_key(ColumnOf column, ColumnOf target = {}) {
   column = stored_column(column);
   return column && std::ranges::any_of(column.relation->table->foreign_keys, [&](const ForeignKey& key) {
-           return std::ranges::count(key.from_columns, column.name()) > 0;
+           if (std::ranges::count(key.from_columns, column.name()) == 0) return false;
+           return !target || (key.to == target.relation->table->id && key.to_columns.size() == 1);
          });
+}
+
+// Whether the condition picks a row of its table by name. In a table of products, "brand_name" picks many.
+bool names_its_row(const Equality& test) {
+  static const Phrases names("name title code sku");
+  static const Phrases own_names("display full login user");
+  const Table* table = test.column.relation->table;
+  if (test.needs.any() || test.value->kind != Expr::Kind::string || table == nullptr) return false;
+  const std::string words = words_of(test.column.name());
+  const auto owner = names.before_ending(words);
+  return owner && (own_names.is(*owner) || words_of(table->id.name).contains(*owner));
+}
+
+// A parent seldom has two rows for one name or role: an order's line for one product, a text in one language.
+bool is_narrowed_to_one(const JoinGraph& graph, const Relation& relation) {
+  static const Phrases roles("metakey language locale addresstype role isprimary isdefault iscurrent");
+  RelationSet parents;
+  for (const Equality& link : graph.equalities) {
+    if (link.other.relation == &relation && is_whole_key(graph, link.column))
+      parents.set(link.column.relation->position);
+  }
+  return std::ranges::any_of(graph.equalities, [&](const Equality& test) {
+    if (test.column.relation == &relation) return test.needs.none() && roles.ends(words_of(test.column.name()));
+    return parents.count() > 1 && parents[test.column.relation->position] && names_its_row(test);
+  });
 }
 
 // "The latest one" and "the first by ROW_NUMBER" pick one row by more than keys can show.
@@ -38,10 +66,15 @@ bool picks_one_row(const JoinGraph& graph, const Relation& relation) {
 // Lacking a unique key is not enough: many columns are unique without saying so.
 bool leads_to_many(const JoinGraph& graph, const Equality& link) {
   const auto& keys = graph.keys[link.column.relation->position];
-  if (is_foreign_key(link.column)) return true;
-  if (keys.empty()) return false;
-  return is_whole_key(graph, link.other) || words_of(link.column.name()).ends_with("_id") ||
-         std::ranges::any_of(keys, [&](Key key) { return std::ranges::count(key, link.column.column) > 0; });
+  // What a foreign key points at is meant to be unique, though MySQL asks only for an index.
+  if (const ColumnOf target = stored_column(link.column);
+      target && !is_whole_key(graph, link.other) && is_foreign_key(link.other, target))
+    return false;
+  if (std::ranges::any_of(keys, [&](Key key) { return std::ranges::count(key, link.column.column) > 0; })) return true;
+  const bool refers =
+      is_foreign_key(link.column) ||
+      (!keys.empty() && (is_whole_key(graph, link.other) || words_of(link.column.name()).ends_with("_id")));
+  return refers && !is_narrowed_to_one(graph, *link.column.relation);
 }
 
 // A relation that has several rows for what is fixed.
@@ -94,20 +127,38 @@ void collect_measures(const Block& block, const Expr& expr, std::vector<ColumnOf
   }
 }
 
+// The relations that the conditions in SUM(CASE WHEN ... THEN 1 END) read: such a sum counts their rows on purpose.
+RelationSet relations_counted_by_condition(const Block& block, const Expr& expr) {
+  RelationSet found;
+  walk(&expr, [&](const Expr& call) {
+    if (!is_aggregate_call(call) || call.arguments.empty()) return true;
+    std::vector<ColumnOf> measures;
+    collect_measures(block, *call.arguments.front(), measures);
+    const bool counts_cases = call.text == "COUNT" && call.arguments.front()->kind == Expr::Kind::choice;
+    if (counts_cases || (call.text == "SUM" && measures.empty())) found |= relations_in(block, call);
+    return false;
+  });
+  return found;
+}
+
 class FanOutCheck {
  public:
   FanOutCheck(const JoinGraph& graph, LintContext& context)
       : graph_(graph), block_(*graph.block), context_(context), group_(graph) {
     group_.add_grouping();
+    for (const Equality& test : graph.equalities) {
+      if (names_its_row(test)) group_.add(*test.column.relation);
+    }
   }
 
-  void check(const Expr& call) {
+  // A COUNT in a ratio with a count of the rows of `counted_beside` is meant to count those rows too.
+  void check(const Expr& call, const RelationSet& counted_beside) {
     std::vector<ColumnOf> measures;
     for (const Expr* argument : call.arguments) collect_measures(block_, *argument, measures);
     // Counting what is the same throughout a group is a way to count its rows.
     const bool is_constant = std::ranges::all_of(measures, [&](ColumnOf each) { return group_.has(each); });
     if (measures.empty() || (call.text == "COUNT" && is_constant)) return check_row_count(call);
-    const RelationSet read = relations_in(block_, call);
+    const RelationSet read = relations_in(block_, call) | (call.text == "COUNT" ? counted_beside : RelationSet());
     Fixed fixed = group_;
     for (const Relation* relation : block_.relations) {
       if (read[relation->position]) fixed.add(*relation);
@@ -165,12 +216,21 @@ class FanOutCheck {
 void check_fan_out(const JoinGraph& graph, LintContext& context) {
   const auto& relations = graph.block->relations;
   if (!graph.aggregates || relations.empty() || (relations.size() == 1 && relations.front()->shape == nullptr)) return;
+  if (graph.equalities.size() > most_checked_equalities) return;
   FanOutCheck check(graph, context);
   std::size_t checked = 0;
+  Span ratio;
+  RelationSet counted;
   walk_after_grouping(*graph.block, [&](const Expr& expr) {
+    const bool in_ratio = expr.span.first >= ratio.first && expr.span.end <= ratio.end;
+    if (expr.kind == Expr::Kind::arithmetic && !in_ratio) {
+      ratio = expr.span;
+      counted = relations_counted_by_condition(*graph.block, expr);
+    }
     if (!is_aggregate_call(expr)) return true;
     const bool adds_up = expr.text == "SUM" || expr.text == "AVG" || expr.text == "COUNT";
-    if (adds_up && !expr.distinct && ++checked <= most_checked_aggregates) check.check(expr);
+    if (adds_up && !expr.distinct && ++checked <= most_checked_aggregates)
+      check.check(expr, in_ratio ? counted : RelationSet());
     return false;
   });
 }

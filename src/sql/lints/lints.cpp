@@ -31,8 +31,13 @@ void LintContext::warn(std::string message) {
 
 std::string LintContext::quoted(const Expr& expr) const {
   constexpr std::size_t longest = 100;
-  const std::string_view text = syntax.text_of(expr.span);
-  return text.size() <= longest ? std::string(text) : fmt::format("{}...", utf8_prefix(text, longest));
+  std::string text;
+  for (std::uint32_t i = expr.span.first; i < expr.span.end && text.size() <= longest; ++i) {
+    const std::string_view token = syntax.tokens[i].text;
+    if (i > expr.span.first && syntax.tokens[i - 1].text.end() != token.begin()) text += ' ';
+    text += token.substr(0, longest + 1);
+  }
+  return text.size() <= longest ? text : fmt::format("{}...", utf8_prefix(text, longest));
 }
 
 std::string qualified_name(ColumnOf column) {
