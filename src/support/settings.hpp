@@ -58,8 +58,14 @@ struct ModelSettings {
   std::chrono::milliseconds ask_timeout = std::chrono::minutes(10);
 };
 
+struct SearchSettings {
+  std::string model = "none";
+  std::string rerank_url;
+};
+
 struct Settings {
   SourceSettings source;
+  SearchSettings search;
   ModelSettings model;
   std::string prompts_folder;
   std::string log_level = "info";
