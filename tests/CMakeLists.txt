@@ -35,4 +35,4 @@ sqlscout_tests(end_to_end sqlscout_host)
 add_dependencies(end_to_end_tests sqlscout)
 
 # The longest start first, so that neither is left running alone at the end.
-set_tests_properties(db end_to_end PROPERTIES COST 1)
+set_tests_properties(db end_to_end PROPERTIES COST 1000)
