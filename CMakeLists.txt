@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(sqlscout VERSION 0.1.0 LANGUAGES CXX)
 
 option(SQLSCOUT_TESTS "Build the tests" OFF)
+option(SQLSCOUT_FUZZ "Build the fuzzers, with clang" OFF)
 option(SQLSCOUT_WERROR "Treat warnings as errors" OFF)
 set(SQLSCOUT_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
@@ -31,3 +32,9 @@ if(SQLSCOUT_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+if(SQLSCOUT_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
+
+add_executable(guard_bench EXCLUDE_FROM_ALL bench/guard_bench.cpp)
+target_link_libraries(guard_bench PRIVATE sqlscout_db nlohmann_json::nlohmann_json)
