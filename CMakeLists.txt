@@ -15,11 +15,15 @@ sqlscout_part(support PUBLIC fmt::fmt Threads::Threads
               PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog ICU::uc CURL::libcurl PkgConfig::TOML)
 sqlscout_part(sql PUBLIC sqlscout_support)
 sqlscout_part(db PUBLIC sqlscout_sql PRIVATE mysql_client)
-sqlscout_part(schema_index PUBLIC sqlscout_sql PRIVATE ICU::uc stemmer)
+sqlscout_part(schema_index PUBLIC sqlscout_sql PRIVATE ICU::uc stemmer embedding_libraries)
 sqlscout_part(server PUBLIC sqlscout_support nlohmann_json::nlohmann_json PRIVATE Boost::headers)
 sqlscout_part(tools PUBLIC sqlscout_server sqlscout_schema_index sqlscout_db)
 sqlscout_part(host PUBLIC sqlscout_support nlohmann_json::nlohmann_json)
 sqlscout_part(cli PUBLIC sqlscout_host sqlscout_tools)
+
+# These loops must be vectorised in every build: with sanitizers and no optimiser, the models' tests would crawl.
+set_source_files_properties(src/schema_index/embeddings/kernels.cpp PROPERTIES
+                            COMPILE_OPTIONS "-O3;-fno-trapping-math;-fopenmp-simd" SKIP_UNITY_BUILD_INCLUSION ON)
 
 sqlscout_embed(sqlscout_support prompts embedded_prompts)
 sqlscout_embed(sqlscout_support demo embedded_demo)

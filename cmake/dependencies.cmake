@@ -15,3 +15,16 @@ find_library(MYSQL_LIBRARY NAMES mysqlclient mariadb REQUIRED)
 add_library(mysql_client INTERFACE)
 target_include_directories(mysql_client SYSTEM INTERFACE "${MYSQL_INCLUDE_DIR}")
 target_link_libraries(mysql_client INTERFACE "${MYSQL_LIBRARY}")
+
+# What search models need. Each shared library slows every start, so SQLite is linked statically and OpenBLAS is loaded
+# on first use. It is the serial OpenBLAS, since the others start threads and fill every core.
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_library(SENTENCEPIECE_LIBRARY sentencepiece REQUIRED)
+find_library(SQLITE_LIBRARY NAMES libsqlite3.a sqlite3 REQUIRED)
+find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-serial openblas REQUIRED)
+find_library(OPENBLAS_LIBRARY libopenblas.so.0 PATH_SUFFIXES openblas-serial REQUIRED)
+add_library(embedding_libraries INTERFACE)
+target_include_directories(embedding_libraries SYSTEM INTERFACE "${OPENBLAS_INCLUDE_DIR}")
+target_compile_definitions(embedding_libraries INTERFACE SQLSCOUT_OPENBLAS="${OPENBLAS_LIBRARY}")
+target_link_libraries(embedding_libraries INTERFACE
+  nlohmann_json::nlohmann_json OpenSSL::Crypto "${SENTENCEPIECE_LIBRARY}" "${SQLITE_LIBRARY}" ${CMAKE_DL_LIBS})

@@ -11,7 +11,11 @@ build_packages=(
   'libcurl4-openssl-dev|libcurl4-gnutls-dev|libcurl4-nss-dev'
   libfmt-dev
   libicu-dev
+  libopenblas-serial-dev
+  libsentencepiece-dev
   libspdlog-dev
+  libsqlite3-dev
+  libssl-dev
   libstemmer-dev
   libtomlplusplus-dev
   ninja-build

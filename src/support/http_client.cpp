@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <condition_variable>
 #include <ctime>
 #include <exception>
 #include <memory>
+#include <mutex>
 #include <random>
 
 #include "support/error.hpp"
@@ -52,6 +54,17 @@ class HttpTransfer {
   HttpTransfer(const HttpTransfer&) = delete;
   HttpTransfer& operator=(const HttpTransfer&) = delete;
   ~HttpTransfer() { curl_multi_remove_handle(multi_.get(), easy_.get()); }
+
+  void download_from(std::size_t from) {
+    constexpr long silent_seconds = 60;
+    CURL* const easy = easy_.get();
+    curl_easy_setopt(easy, CURLOPT_HTTPGET, 1L);
+    curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, 1L);
+    curl_easy_setopt(easy, CURLOPT_MAXREDIRS, 10L);
+    curl_easy_setopt(easy, CURLOPT_RESUME_FROM_LARGE, static_cast<curl_off_t>(from));
+    curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, silent_seconds);
+  }
 
   HttpResponse run(const Deadline& deadline) {
     constexpr int stop_check_milliseconds = 50;
@@ -104,6 +117,11 @@ class HttpTransfer {
   std::exception_ptr thrown_;
 };
 
+void start_curl() {
+  static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+  if (started != CURLE_OK) fail(ErrorKind::internal, "Cannot start libcurl: {}.", curl_easy_strerror(started));
+}
+
 std::string header_of(const HttpResponse& response, const std::string& name) {
   const auto found = response.headers.find(name);
   return found == response.headers.end() ? std::string() : found->second;
@@ -122,9 +140,24 @@ std::optional<double> advised_seconds(const HttpResponse& response) {
 
 HttpResponse http_post(const HttpRequest& request, const Deadline& deadline,
                        const std::function<bool(std::string_view)>& on_body) {
-  static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
-  if (started != CURLE_OK) fail(ErrorKind::internal, "Cannot start libcurl: {}.", curl_easy_strerror(started));
+  start_curl();
   return HttpTransfer(request, on_body).run(deadline);
+}
+
+HttpResponse http_get(const std::string& url, std::size_t from, const Deadline& deadline,
+                      const std::function<bool(std::string_view)>& on_body) {
+  start_curl();
+  const HttpRequest request{url};
+  HttpTransfer transfer(request, on_body);
+  transfer.download_from(from);
+  return transfer.run(deadline);
+}
+
+void pause_for(std::chrono::milliseconds delay, const Deadline& deadline) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_until(lock, deadline.stop, std::min(deadline.at, Deadline::Clock::now() + delay),
+                                           [] { return false; });
 }
 
 std::optional<std::chrono::milliseconds> retry_delay(const HttpResponse& response, int retries_so_far) {

@@ -1,5 +1,5 @@
 // HTTP requests to model providers, over libcurl, which is initialised on first use. Any thread may call these.
-// Proxies follow the usual variables. Redirects are not followed, so a key goes only where it was aimed.
+// Proxies follow the usual variables. A POST follows no redirect, so a key goes only where it was aimed.
 #pragma once
 
 #include <chrono>
@@ -31,8 +31,15 @@ struct HttpResponse {
 HttpResponse http_post(const HttpRequest& request, const Deadline& deadline,
                        const std::function<bool(std::string_view)>& on_body);
 
+// The same for a public file, from the byte `from` on. It follows redirects, and gives up on a minute's silence.
+// A server that cannot start there answers 200 or 416, and nothing is handed on.
+HttpResponse http_get(const std::string& url, std::size_t from, const Deadline& deadline,
+                      const std::function<bool(std::string_view)>& on_body);
+
 // How long to wait before repeating a failed request, or nothing if it should not be repeated. This follows OpenAI's
 // own clients: two retries for a broken connection, 408, 409, 429 and 5xx, as the response's headers advise.
 std::optional<std::chrono::milliseconds> retry_delay(const HttpResponse& response, int retries_so_far);
+// Waits that long, or until the deadline.
+void pause_for(std::chrono::milliseconds delay, const Deadline& deadline);
 
 }  // namespace sqlscout

@@ -60,7 +60,13 @@ struct ModelSettings {
 
 struct SearchSettings {
   std::string model = "none";
+  std::string base_url;
+  std::string api_key;
   std::string rerank_url;
+  std::string rerank_model;
+  std::string rerank_api_key;
+  std::string hub_url = "https://huggingface.co";
+  std::string cache_folder;  // Empty: the user's own.
 };
 
 struct Settings {

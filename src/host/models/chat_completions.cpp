@@ -1,8 +1,6 @@
 #include "host/models/chat_completions.hpp"
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
 
 #include "host/json.hpp"
 #include "host/models/chat_stream.hpp"
@@ -55,13 +53,6 @@ void name_calls(Message& message, std::size_t position) {
   for (std::size_t i = 0; i < message.calls.size(); ++i) {
     if (message.calls[i].id.empty()) message.calls[i].id = fmt::format("call_{}_{}", position, i);
   }
-}
-
-void pause_for(std::chrono::milliseconds delay, const Deadline& deadline) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_until(lock, deadline.stop, std::min(deadline.at, Deadline::Clock::now() + delay),
-                                           [] { return false; });
 }
 
 const char* advice_for(long status) {

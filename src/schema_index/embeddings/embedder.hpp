@@ -22,6 +22,8 @@ struct Vectors {
   [[nodiscard]] std::span<const float> operator[](std::size_t text) const {
     return std::span(values).subspan(text * width, width);
   }
+  // Fails if its width is not that of the others.
+  void append(std::span<const float> vector);
 };
 
 class Embedder {
