@@ -41,6 +41,8 @@ bool continues_word(Letter last, Letter next, std::string_view rest) {
   return last == next || (last == Letter::upper && next == Letter::lower);
 }
 
+}  // namespace
+
 std::string folded(std::string_view word) {
   if (std::ranges::all_of(word, is_ascii)) return to_lower(word);
   UErrorCode status = U_ZERO_ERROR;
@@ -56,8 +58,6 @@ std::string folded(std::string_view word) {
   std::string text;
   return letters.toUTF8String(text);
 }
-
-}  // namespace
 
 void split_words(std::string_view text, std::vector<Word>& words) {
   words.clear();

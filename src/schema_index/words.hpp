@@ -26,6 +26,9 @@ void split_words(std::string_view text, std::vector<Word>& words);
 // Whether an English word only holds a question together: "the", "which".
 bool is_function_word(std::string_view word);
 
+// Without case, width or accents.
+std::string folded(std::string_view word);
+
 // For one thread at a time.
 class Stemmer {
  public:

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -57,11 +58,16 @@ class UnknownTable : public Error {
   TableName table_;
 };
 
+// Returns all that a column holds, if that is known and the literal equals none of it.
+using ValuesInstead =
+    std::function<std::optional<std::vector<std::string>>(std::string_view literal, const Table&, const Column&)>;
+
 struct ApprovalOptions {
   // The server sends at most this many rows, whatever LIMIT the text has.
   std::optional<std::uint64_t> row_limit;
   // A query that is estimated to examine more rows is refused.
   std::optional<std::uint64_t> max_scan_rows;
+  ValuesInstead values_instead;  // May be empty.
 };
 
 // What the guard learned about a query.

@@ -44,11 +44,18 @@ struct PolicySettings {
   std::vector<std::string> trusted_views;
 };
 
+// The budget for reading what text columns hold.
+struct ValueSettings {
+  std::size_t rows = 20'000;
+  std::chrono::milliseconds time = std::chrono::seconds(60);
+};
+
 // One database server, and what callers may do with it.
 struct SourceSettings {
   Login login;
   Limits limits;
   PolicySettings policy;
+  ValueSettings values;
 };
 
 struct ModelSettings {

@@ -17,7 +17,8 @@ namespace sqlscout::fields {
 // Finds a struct inside Settings by its type. A new struct of settings is added here.
 template <class Part>
 auto& part_of(auto& all) {
-  auto parts = std::tie(all, all.source, all.source.login, all.source.limits, all.source.policy, all.search, all.model);
+  auto parts = std::tie(all, all.source, all.source.login, all.source.limits, all.source.policy, all.source.values,
+                        all.search, all.model);
   constexpr bool is_const = std::is_const_v<std::remove_reference_t<decltype(all)>>;
   return std::get<std::conditional_t<is_const, const Part, Part>&>(parts);
 }

@@ -11,6 +11,7 @@
 #include "server/service.hpp"
 #include "sql/policy.hpp"
 #include "support/deadline.hpp"
+#include "tools/values/known_values.hpp"
 
 namespace sqlscout::tools {
 
@@ -23,13 +24,15 @@ struct CallRecord {
 
 class Context {
  public:
-  Context(db::Source& source, schema_index::Publisher& indexes, const server::Call& call)
+  Context(db::Source& source, KnownValues& values, schema_index::Publisher& indexes, const server::Call& call)
       : source_(source),
+        values_(values),
         indexes_(indexes),
         call_(call),
         deadline_(Deadline::after(source.settings().limits.timeout, call.stop)) {}
 
   db::Source& source() { return source_; }
+  KnownValues& values() { return values_; }
   db::Schema& schema() { return source_.schema(); }
   schema_index::Publisher& indexes() { return indexes_; }
   CallRecord& record() { return record_; }
@@ -46,6 +49,7 @@ class Context {
 
  private:
   db::Source& source_;
+  KnownValues& values_;
   schema_index::Publisher& indexes_;
   const server::Call& call_;
   Deadline deadline_;

@@ -76,6 +76,7 @@ std::vector<Description> describe_tables(Context& context, Reply& reply, std::sp
     std::vector<sql::ForeignKey> incoming;
     if (whole) incoming = schema_index::visible_keys_to(table->id, *whole, policy);
     descriptions.push_back({table->id, table_ddl(*table, incoming, policy.default_database())});
+    descriptions.back().ddl += context.values().ddl_lines(*table, policy);
   }
   return descriptions;
 }

@@ -18,6 +18,9 @@ sql::Findings send_guarded(Context& context, Reply& reply, std::string_view text
                            const std::function<void(const sql::ApprovedQuery&)>& send) {
   const sql::Statement statement(text, context.source().settings().login.database);
   options.max_scan_rows = context.limits().max_scan_rows;
+  options.values_instead = [&](std::string_view literal, const sql::Table& table, const sql::Column& column) {
+    return context.values().instead_of(literal, table, column, context.policy());
+  };
   const auto attempt = [&](db::Freshness freshness) {
     const sql::Policy& policy = context.policy();
     const sql::Catalog catalog =

@@ -38,13 +38,14 @@ struct Toolbox::Parts {
   explicit Parts(const Settings& settings) : prompts(settings.prompts_folder), source(settings.source) {}
 
   [[nodiscard]] const std::string& description(const Tool& tool) const { return prompts.text("tools/" + tool.name); }
-  Context context(const server::Call& call) { return {source, indexes, call}; }
+  Context context(const server::Call& call) { return {source, values, indexes, call}; }
 
   Prompts prompts;
   std::vector<server::PromptDefinition> mcp_prompts = read_mcp_prompts(prompts);
   std::vector<Tool> tools{list_tables_tool(), get_table_schema_tool(), search_schema_docs_tool(), valid_sql_tool(),
                           execute_readonly_sql_tool()};
   db::Source source;
+  KnownValues values;
   schema_index::Publisher indexes;
 };
 

@@ -1,4 +1,4 @@
-// A column that is compared with a literal which its type, labels or documented codes rule out.
+// A column that is compared with a literal which its type, labels, known values or documented codes rule out.
 #include <algorithm>
 #include <utility>
 
@@ -15,6 +15,17 @@ constexpr std::size_t longest_shown_list = 300;
 std::string shortened(std::string_view list) {
   return list.size() <= longest_shown_list ? std::string(list)
                                            : fmt::format("{}...", utf8_prefix(list, longest_shown_list));
+}
+
+// The list may be cut, so what `written` may have been meant as comes first.
+std::string likeliest_first(std::string_view written, const std::vector<std::string>& values) {
+  constexpr std::size_t most_shown = 100;
+  std::vector<std::string> shown = nearest_names(written, values);
+  for (const std::string& value : values) {
+    if (shown.size() < most_shown && std::ranges::count(shown, value) == 0) shown.push_back(value);
+  }
+  std::ranges::transform(shown, shown.begin(), quote_string);
+  return shortened(join(shown, ", "));
 }
 
 // The numbers that a comment explains: "0: open, 1: closed", "状态：0->待付款；1->待发货".
@@ -66,6 +77,8 @@ class Compared {
     const bool is_number = value.kind == Expr::Kind::number;
     if (family_ == TypeFamily::enumeration && (is_string || is_number)) {
       check_label(value);
+    } else if (family_ == TypeFamily::text && is_string) {
+      check_known_value(value);
     } else if (family_ == TypeFamily::text && is_number && !holds_small_numbers(value)) {
       report(
           "{0} is text, and comparing it with the number {1} converts every value: '{1}x' matches, any word matches 0, "
@@ -122,15 +135,21 @@ class Compared {
     if (labels_.empty()) labels_ = column_->labels();
     const auto is_value = [&](const std::string& label) { return equal_ignoring_case(label, trim(value.text)); };
     if (value.kind == Expr::Kind::string && (value.text.empty() || std::ranges::any_of(labels_, is_value))) return;
-    // The likeliest first, in case the list is cut.
-    const std::vector<std::string> nearest = nearest_names(value.text, labels_);
-    std::vector<std::string> shown = labels_;
-    std::ranges::stable_partition(shown,
-                                  [&](const std::string& label) { return std::ranges::count(nearest, label) > 0; });
-    std::ranges::transform(shown, shown.begin(), quote_string);
     report("{} {} of {}. Use one of: {}.", context_.quoted(value),
            value.kind == Expr::Kind::number ? "means a position among the labels" : "is no label", name(),
-           shortened(join(shown, ", ")));
+           likeliest_first(value.text, labels_));
+  }
+
+  void check_known_value(const Expr& value) {
+    // A test for the empty string is a precaution, and a long list of literals is pasted rather than guessed.
+    constexpr int most_checked = 20;
+    if (!context_.values_instead || value.text.empty() || ++checked_ > most_checked) return;
+    const auto known = context_.values_instead(value.text, *stored_.relation->table, *column_);
+    if (!known) return;
+    report(
+        "{} is no known value of {}, so it matches no row unless it was added in the last minutes. Stored, nearest "
+        "first: {}.",
+        context_.quoted(value), name(), likeliest_first(value.text, *known));
   }
 
   void check_code(const Expr& value) {
@@ -147,6 +166,7 @@ class Compared {
   TypeFamily family_ = TypeFamily::other;
   std::vector<std::string> labels_;
   std::optional<std::vector<long>> codes_;
+  int checked_ = 0;
   bool reported_ = false;
 };
 

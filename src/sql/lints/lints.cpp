@@ -8,8 +8,8 @@
 namespace sqlscout::sql {
 
 std::vector<std::string> lint(const Syntax& syntax, const Resolution& resolution, Analysis& analysis,
-                              const Policy& policy) {
-  LintContext context{syntax, resolution, analysis, policy};
+                              const Policy& policy, const ValuesInstead& values_instead) {
+  LintContext context{syntax, resolution, analysis, policy, values_instead};
   for (const Block* block : resolution.blocks) {
     const JoinGraph& graph = analysis.graph(*block);
     for (const auto check : {check_missing_joins, check_join_keys, check_fan_out, check_outer_joins, check_comparisons,

@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "sql/analyse/join_graph.hpp"
+#include "sql/guard.hpp"
 
 namespace sqlscout::sql {
 
 // Each warning says what goes wrong and how to fix it, and names nothing that the policy hides.
 std::vector<std::string> lint(const Syntax& syntax, const Resolution& resolution, Analysis& analysis,
-                              const Policy& policy);
+                              const Policy& policy, const ValuesInstead& values_instead);
 
 // What a lint works with.
 struct LintContext {
@@ -19,6 +20,7 @@ struct LintContext {
   const Resolution& resolution;
   Analysis& analysis;
   const Policy& policy;
+  const ValuesInstead& values_instead;
   std::vector<std::string> warnings;
 
   [[nodiscard]] bool has_enough() const;
