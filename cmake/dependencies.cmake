@@ -7,6 +7,7 @@ find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
+pkg_check_modules(MD4C REQUIRED IMPORTED_TARGET md4c)
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
 
 # MariaDB's client on Debian and Oracle's on Ubuntu; set both variables to choose another copy.

@@ -11,6 +11,7 @@ build_packages=(
   'libcurl4-openssl-dev|libcurl4-gnutls-dev|libcurl4-nss-dev'
   libfmt-dev
   libicu-dev
+  libmd4c-dev
   libopenblas-serial-dev
   libsentencepiece-dev
   libspdlog-dev

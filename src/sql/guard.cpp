@@ -69,7 +69,7 @@ ApprovedQuery approve(const Statement& statement, const Catalog& catalog, const 
   if (!findings.describes && !syntax.is_translated) {
     Analysis analysis;
     assess_cost(*resolution, analysis, policy, options, findings);
-    findings.warnings = lint(syntax, *resolution, analysis, policy, options.values_instead);
+    if (options.warns) findings.warnings = lint(syntax, *resolution, analysis, policy, options);
   }
   if (syntax.has_hints) findings.notices.emplace_back("Optimizer hints were left out.");
   if (syntax.form == Syntax::Form::show_create) {

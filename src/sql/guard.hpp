@@ -62,12 +62,21 @@ class UnknownTable : public Error {
 using ValuesInstead =
     std::function<std::optional<std::vector<std::string>>(std::string_view literal, const Table&, const Column&)>;
 
+// A condition that queries on a table normally have, says the team.
+struct UsualFilter {
+  TableName table;
+  std::string condition;  // It parses, and names nothing that the policy hides.
+};
+
 struct ApprovalOptions {
   // The server sends at most this many rows, whatever LIMIT the text has.
   std::optional<std::uint64_t> row_limit;
   // A query that is estimated to examine more rows is refused.
   std::optional<std::uint64_t> max_scan_rows;
   ValuesInstead values_instead;  // May be empty.
+  // Off for sqlscout's own queries, which nobody can correct.
+  bool warns = true;
+  std::vector<UsualFilter> usual_filters;
 };
 
 // What the guard learned about a query.

@@ -56,6 +56,7 @@ struct SourceSettings {
   Limits limits;
   PolicySettings policy;
   ValueSettings values;
+  std::string notes_folder;
 };
 
 struct ModelSettings {

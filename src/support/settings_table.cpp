@@ -68,6 +68,7 @@ std::vector<Setting> declare_settings() {
       {"functions", "SQLSCOUT_FUNCTIONS", list(&PolicySettings::functions), "Stored functions that queries may call."},
       {"trusted_views", "SQLSCOUT_TRUSTED_VIEWS", list(&PolicySettings::trusted_views),
        "Views that count as tables: what they read and call is not checked."},
+      {"notes", "SQLSCOUT_NOTES", path(&SourceSettings::notes_folder), "The folder of the team's Markdown notes."},
       {"ssl_mode", "MYSQL_SSL_MODE",
        choice<SslMode>(&Login::ssl_mode, {"DISABLED", "PREFERRED", "REQUIRED", "VERIFY_CA", "VERIFY_IDENTITY"}),
        "Whether the connection is encrypted and the server verified.",

@@ -22,17 +22,22 @@ struct CallRecord {
   std::size_t rows = 0;
 };
 
+struct NotesCache;
+
 class Context {
  public:
-  Context(db::Source& source, KnownValues& values, schema_index::Publisher& indexes, const server::Call& call)
+  Context(db::Source& source, KnownValues& values, NotesCache& notes, schema_index::Publisher& indexes,
+          const server::Call& call)
       : source_(source),
         values_(values),
+        notes_(notes),
         indexes_(indexes),
         call_(call),
         deadline_(Deadline::after(source.settings().limits.timeout, call.stop)) {}
 
   db::Source& source() { return source_; }
   KnownValues& values() { return values_; }
+  NotesCache& notes() { return notes_; }
   db::Schema& schema() { return source_.schema(); }
   schema_index::Publisher& indexes() { return indexes_; }
   CallRecord& record() { return record_; }
@@ -50,6 +55,7 @@ class Context {
  private:
   db::Source& source_;
   KnownValues& values_;
+  NotesCache& notes_;
   schema_index::Publisher& indexes_;
   const server::Call& call_;
   Deadline deadline_;

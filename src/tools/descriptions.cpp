@@ -8,6 +8,7 @@
 #include "support/text.hpp"
 #include "tools/ddl.hpp"
 #include "tools/lines.hpp"
+#include "tools/notes_reply.hpp"
 
 namespace sqlscout::tools {
 namespace {
@@ -78,6 +79,7 @@ std::vector<Description> describe_tables(Context& context, Reply& reply, std::sp
     descriptions.push_back({table->id, table_ddl(*table, incoming, policy.default_database())});
     descriptions.back().ddl += context.values().ddl_lines(*table, policy);
   }
+  add_table_notes(context, reply, descriptions, whole);
   return descriptions;
 }
 

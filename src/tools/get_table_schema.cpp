@@ -30,7 +30,8 @@ std::string sample_query(const sql::Table& table, std::size_t rows) {
 std::size_t bytes_for_each_sample(const Reply& reply, std::span<const Description> descriptions) {
   constexpr std::size_t smallest_useful = 400;
   std::size_t taken = reply.limit() / 8;  // For the footer.
-  for (const Description& table : descriptions) taken += table.ddl.size() + table.ddl.size() / 8 + smallest_useful / 2;
+  for (const Description& table : descriptions)
+    taken += table.ddl.size() + table.more.size() + table.ddl.size() / 8 + smallest_useful / 2;
   return std::max(smallest_useful, (reply.limit() - std::min(taken, reply.limit())) / descriptions.size());
 }
 
@@ -39,7 +40,7 @@ std::string sample_of(Context& context, Reply& reply, const sql::Table& table, s
   constexpr std::size_t preview_bytes = 200;
   try {
     Reply sample(reply.format(), bytes);
-    run_query(context, sample, sample_query(table, rows), {rows, preview_bytes}, {.row_limit = rows});
+    run_query(context, sample, sample_query(table, rows), {rows, preview_bytes}, {.row_limit = rows, .warns = false});
     const std::string text = sample.finish();
     if (reply.is_json() && sample.is_cut()) reply.mark_cut();
     return reply.is_json() ? R"(,"sample":)" + text : fmt::format("-- sample rows:\n{}\n", text);
@@ -82,7 +83,7 @@ struct GetTableSchema {
     const std::size_t bytes = bytes_for_each_sample(reply, descriptions);
     std::size_t used = 0;
     for (std::size_t i = 0; i < tables.size() && used <= reply.limit(); ++i) {
-      if (tables[i]->problem.empty()) descriptions[i].more = sample_of(context, reply, *tables[i], rows, bytes);
+      if (tables[i]->problem.empty()) descriptions[i].more += sample_of(context, reply, *tables[i], rows, bytes);
       used += descriptions[i].ddl.size() + descriptions[i].more.size();
     }
   }

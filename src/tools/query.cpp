@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tools/lines.hpp"
+#include "tools/notes.hpp"
 #include "tools/table_names.hpp"
 
 namespace sqlscout::tools {
@@ -25,6 +26,7 @@ sql::Findings send_guarded(Context& context, Reply& reply, std::string_view text
     const sql::Policy& policy = context.policy();
     const sql::Catalog catalog =
         context.schema().tables(sql::tables_needed(statement, policy), freshness, context.deadline());
+    if (options.warns) options.usual_filters = usual_filters_of(context, statement.tables());
     const sql::ApprovedQuery query = sql::approve(statement, catalog, policy, options);
     send(query);
     for (const std::string& warning : query.findings().warnings) reply.warn(warning);

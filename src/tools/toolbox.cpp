@@ -5,6 +5,7 @@
 #include "support/log.hpp"
 #include "support/prompts.hpp"
 #include "tools/mcp_prompts.hpp"
+#include "tools/notes_cache.hpp"
 #include "tools/resources.hpp"
 #include "tools/tool.hpp"
 
@@ -38,7 +39,7 @@ struct Toolbox::Parts {
   explicit Parts(const Settings& settings) : prompts(settings.prompts_folder), source(settings.source) {}
 
   [[nodiscard]] const std::string& description(const Tool& tool) const { return prompts.text("tools/" + tool.name); }
-  Context context(const server::Call& call) { return {source, values, indexes, call}; }
+  Context context(const server::Call& call) { return {source, values, notes, indexes, call}; }
 
   Prompts prompts;
   std::vector<server::PromptDefinition> mcp_prompts = read_mcp_prompts(prompts);
@@ -46,6 +47,7 @@ struct Toolbox::Parts {
                           execute_readonly_sql_tool()};
   db::Source source;
   KnownValues values;
+  NotesCache notes{source.settings().notes_folder};
   schema_index::Publisher indexes;
 };
 

@@ -23,6 +23,7 @@ struct Note {
   std::vector<std::string> synonyms;   // Other words for its subjects, or for its title.
   std::vector<sql::ForeignKey> joins;  // Relationships that it states.
   std::string sql;                     // Of a saved question, which is then the title.
+  std::string usual_filter;            // A condition on its subjects' tables. The text states it too.
   std::string stale;                   // What no longer fits the schema, if anything.
 };
 

@@ -8,12 +8,12 @@
 namespace sqlscout::sql {
 
 std::vector<std::string> lint(const Syntax& syntax, const Resolution& resolution, Analysis& analysis,
-                              const Policy& policy, const ValuesInstead& values_instead) {
-  LintContext context{syntax, resolution, analysis, policy, values_instead};
+                              const Policy& policy, const ApprovalOptions& options) {
+  LintContext context{syntax, resolution, analysis, policy, options.values_instead, options.usual_filters};
   for (const Block* block : resolution.blocks) {
     const JoinGraph& graph = analysis.graph(*block);
     for (const auto check : {check_missing_joins, check_join_keys, check_fan_out, check_outer_joins, check_comparisons,
-                             check_nulls, check_ungrouped_columns, check_soft_deletes}) {
+                             check_nulls, check_ungrouped_columns, check_usual_filters, check_soft_deletes}) {
       if (!context.has_enough()) check(graph, context);
     }
   }
@@ -38,6 +38,24 @@ std::string LintContext::quoted(const Expr& expr) const {
     text += token.substr(0, longest + 1);
   }
   return text.size() <= longest ? text : fmt::format("{}...", utf8_prefix(text, longest));
+}
+
+std::vector<bool> with_sources(std::vector<const Field*> fields, const Resolution& resolution) {
+  std::vector<bool> reached(resolution.fields.size());
+  while (!fields.empty()) {
+    const Field* field = fields.back();
+    fields.pop_back();
+    if (reached[field->id]) continue;
+    reached[field->id] = true;
+    fields.insert(fields.end(), field->sources.begin(), field->sources.end());
+  }
+  return reached;
+}
+
+bool has_row_filter_on(const Table& table, const Column& column, const Policy& policy) {
+  return std::ranges::any_of(policy.row_filters(table.id), [&](const RowFilter* filter) {
+    return to_lower(filter->condition).contains(to_lower(column.name));
+  });
 }
 
 std::string qualified_name(ColumnOf column) {

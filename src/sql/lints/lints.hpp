@@ -12,7 +12,7 @@ namespace sqlscout::sql {
 
 // Each warning says what goes wrong and how to fix it, and names nothing that the policy hides.
 std::vector<std::string> lint(const Syntax& syntax, const Resolution& resolution, Analysis& analysis,
-                              const Policy& policy, const ValuesInstead& values_instead);
+                              const Policy& policy, const ApprovalOptions& options);
 
 // What a lint works with.
 struct LintContext {
@@ -21,6 +21,7 @@ struct LintContext {
   Analysis& analysis;
   const Policy& policy;
   const ValuesInstead& values_instead;
+  std::span<const UsualFilter> usual_filters;
   std::vector<std::string> warnings;
 
   [[nodiscard]] bool has_enough() const;
@@ -32,6 +33,12 @@ struct LintContext {
 // "o.total"
 std::string qualified_name(ColumnOf column);
 
+// By id, the fields in `fields` and all that feed them.
+std::vector<bool> with_sources(std::vector<const Field*> fields, const Resolution& resolution);
+bool has_row_filter_on(const Table& table, const Column& column, const Policy& policy);
+bool has_usual_filter_on(const Table& table, const Column& column, const LintContext& context);
+
+void check_usual_filters(const JoinGraph& graph, LintContext& context);
 void check_fan_out(const JoinGraph& graph, LintContext& context);
 void check_ungrouped_columns(const JoinGraph& graph, LintContext& context);
 void check_soft_deletes(const JoinGraph& graph, LintContext& context);

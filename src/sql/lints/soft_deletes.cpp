@@ -28,17 +28,9 @@ bool marks_deletion(const Column& column) {
 
 // Every field whose values shape or are part of the result.
 std::vector<bool> find_heeded(const Resolution& resolution) {
-  std::vector<bool> heeded(resolution.fields.size());
   std::vector<const Field*> pending(resolution.result->fields.begin(), resolution.result->fields.end());
   for (const FieldUse& use : resolution.uses) pending.push_back(use.field);
-  while (!pending.empty()) {
-    const Field* field = pending.back();
-    pending.pop_back();
-    if (heeded[field->id]) continue;
-    heeded[field->id] = true;
-    pending.insert(pending.end(), field->sources.begin(), field->sources.end());
-  }
-  return heeded;
+  return with_sources(std::move(pending), resolution);
 }
 
 std::string fix_for(ColumnOf mark, const Column& column) {
@@ -93,9 +85,7 @@ void check_soft_deletes(const JoinGraph& graph, LintContext& context) {
     const auto mark = std::ranges::find_if(table.columns, marks_deletion);
     if (mark == table.columns.end() || table.is_view || !context.policy.shows(table.id, mark->name)) continue;
     if (heeded.empty()) heeded = find_heeded(context.resolution);
-    bool is_heeded = std::ranges::any_of(context.policy.row_filters(table.id), [&](const RowFilter* filter) {
-      return to_lower(filter->condition).contains(to_lower(mark->name));
-    });
+    bool is_heeded = has_row_filter_on(table, *mark, context.policy) || has_usual_filter_on(table, *mark, context);
     for (const Field* field : relation->fields) {
       is_heeded |= field != nullptr && heeded[field->id] && marks_deletion(*field->column);
     }

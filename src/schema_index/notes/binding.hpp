@@ -1,0 +1,28 @@
+// Ties sections to a catalog: what each is about, what no longer fits, and what the policy withholds.
+#pragma once
+
+#include "schema_index/notes/folder.hpp"
+#include "schema_index/notes/names.hpp"
+
+namespace sqlscout::schema_index {
+
+struct BoundNotes {
+  std::vector<Note> notes;
+  std::vector<NoteProblem> problems;  // For the notes' authors. They may name what the policy hides.
+};
+
+struct NoteBinder {
+  const sql::Catalog& catalog;
+  const sql::Policy& policy;
+  // Otherwise `catalog` has every table's name, but only some tables' columns.
+  bool is_whole = true;
+  CatalogNames names{catalog, policy};
+
+  void bind(const Section& section, BoundNotes& out) const;
+  // The tables whose columns bind() will look at.
+  [[nodiscard]] std::vector<sql::TableName> tables_named(const Section& section) const;
+};
+
+BoundNotes bind_notebook(const Notebook& notebook, const sql::Catalog& whole, const sql::Policy& policy);
+
+}  // namespace sqlscout::schema_index
