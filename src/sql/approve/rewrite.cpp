@@ -10,6 +10,24 @@ namespace {
 
 std::string unique_name(const Cte& cte) { return fmt::format("`sqlscout cte {}`", cte.name_token); }
 
+// Whether a column of a table could have this name. A select item may have any.
+bool is_legal_name(std::string_view name) {
+  constexpr std::size_t longest = 64;
+  return !name.empty() && !name.ends_with(' ') && (name.size() <= longest || count_characters(name) <= longest) &&
+         std::ranges::all_of(name, [](char c) { return c != '\0' && static_cast<unsigned char>(c) < 0xF0; });
+}
+
+void append_sent_name(std::string& text, std::string_view name) {
+  if (is_legal_name(name)) return append_quoted_name(text, name);
+  text += fmt::format("`sqlscout column {:x}`", std::hash<std::string_view>()(name));
+}
+
+std::string sent_name(std::string_view name) {
+  std::string text;
+  append_sent_name(text, name);
+  return text;
+}
+
 class Rewriter {
  public:
   Rewriter(const Syntax& syntax, const Resolution& resolution, const ProtectedFlow& flow, const Narrowing& narrowing)
@@ -27,11 +45,12 @@ class Rewriter {
         if (relation->cte != nullptr) rename(*relation, unique_name(*relation->cte));
         if (narrowing_.conditions.contains(relation->table)) apply_condition(*relation);
       }
+      for (const Expr* key : block->select->group_by) keep_group_key(*key, *block);
       for (const Join* each : block->select->joins) {
         if (each->natural) spell_out(*each, *block);
       }
     }
-    keep_expression_names();
+    name_items();
     if (options.row_limit && syntax_.form == Syntax::Form::query) limit_rows(*options.row_limit);
     return edits_.render(syntax_.span);
   }
@@ -41,17 +60,30 @@ class Rewriter {
     if (column.relation->shares_name) text.append(quote_name(column.relation->table->id.database)).append(".");
     append_quoted_name(text, column.relation->name);
     text += '.';
-    append_quoted_name(text, column.name());
+    append_sent_name(text, column.name());
+  }
+
+  static std::string qualified_name(ColumnOf column) {
+    std::string text;
+    append_column(text, column);
+    return text;
   }
 
   void qualify(const Binding& binding) {
     const Relation* relation = binding.column.relation;
     // A narrowed table becomes a derived one, which answers only to its exact alias.
     const bool narrowed = relation != nullptr && narrowing_.conditions.contains(relation->table);
-    if (!binding.needs_qualifier && !(narrowed && !binding.expr->table.empty())) return;
-    std::string text;
-    append_column(text, binding.column);
-    edits_.replace(binding.expr->span, std::move(text));
+    const Expr& written = *binding.expr;
+    const std::string_view name = relation != nullptr ? binding.column.name() : binding.field->name;
+    // Beyond ASCII, the servers and we may disagree on which letters differ only in case.
+    const auto is_plain = [](std::string_view text) { return std::ranges::all_of(text, is_ascii); };
+    const bool respelled =
+        !is_legal_name(name) || (name != written.text && !(is_plain(name) && is_plain(written.text)));
+    if (binding.needs_qualifier || (!written.table.empty() && (narrowed || respelled))) {
+      edits_.replace(written.span, qualified_name(binding.column));
+    } else if (respelled) {
+      edits_.replace(written.span, sent_name(name));
+    }
   }
 
   void write_outputs(const Block& block) {
@@ -75,7 +107,7 @@ class Rewriter {
       if (!text.empty()) text += ',';
       const bool masked = flow_.masks(block, output);
       if (masked) text += quote_string(masked_value) + " AS ";
-      bare || masked ? append_quoted_name(text, output.origin.name()) : append_column(text, output.origin);
+      bare || masked ? append_sent_name(text, output.origin.name()) : append_column(text, output.origin);
     }
     return block.select->form == Select::Form::table ? fmt::format("SELECT {} FROM", text) : text;
   }
@@ -103,29 +135,51 @@ class Rewriter {
   void spell_out(const Join& natural, const Block& block) {
     std::vector<std::string> names;
     for (const SharedColumn& shared : block.shared) {
-      if (shared.join == &natural) names.push_back(quote_name(shared.left.name()));
+      if (shared.join == &natural) names.push_back(sent_name(shared.left.name()));
     }
     edits_.replace({natural.span.first, natural.span.first + 1}, "");
     edits_.insert_before(natural.span.end, names.empty() ? "ON TRUE" : fmt::format("USING ({})", join(names, ",")));
   }
 
-  // An expression without an alias is named by its text, and other clauses may use that name.
-  void keep_expression_names() {
-    constexpr std::size_t longest_name = 64;
-    std::vector<const Output*> renamed;
+  // The servers name an unaliased item by rules of their own. Were their name not the resolver's, a reference to the
+  // item would pass it by and find a column further out. So each item is given its name.
+  void name_items() {
+    std::vector<const Output*> unnamed;
     for (const Block* block : resolution_.blocks) {
       for (const Output& output : block->outputs) {
-        if (output.item == nullptr || output.item->alias || output.item->expr->kind == Expr::Kind::star) continue;
-        const std::string_view name = output.field->name;
-        const bool is_legal =
-            count_characters(name) <= longest_name && !name.ends_with(' ') &&
-            std::ranges::all_of(name, [](char c) { return c != '\0' && static_cast<unsigned char>(c) < 0xF0; });
-        if (is_legal && edits_.changes(output.item->span)) renamed.push_back(&output);
+        const SelectItem* item = output.item;
+        if (item == nullptr || item->expr->kind == Expr::Kind::star) continue;
+        const bool is_plain_column = item->expr->kind == Expr::Kind::column && !edits_.changes(item->span);
+        if (item->alias ? !is_legal_name(output.field->name) : !is_plain_column) unnamed.push_back(&output);
       }
     }
-    for (const Output* output : renamed) {
-      edits_.insert_before(output->item->span.end, "AS " + quote_name(output->field->name));
+    for (const Output* output : unnamed) {
+      const SelectItem& item = *output->item;
+      if (item.alias) {
+        edits_.replace({item.alias_token, item.alias_token + 1}, sent_name(output->field->name));
+      } else {
+        edits_.insert_before(item.span.end, "AS " + sent_name(output->field->name));
+      }
     }
+  }
+
+  // In GROUP BY a column comes before an alias of the same name. MySQL turns that round when the alias is of a derived
+  // table's column, and a narrowed table becomes a derived one.
+  void keep_group_key(const Expr& key, const Block& block) {
+    const Binding* binding = block.binding(key);
+    if (binding == nullptr || binding->column) return;
+    const auto item = std::ranges::find(block.outputs, binding->field, &Output::field);
+    if (item == block.outputs.end() || !item->origin || !narrowing_.conditions.contains(item->origin.relation->table)) {
+      return;
+    }
+    std::vector<ColumnOf> columns;
+    for (Relation* relation : block.relations) {
+      for (std::size_t i = 0; i < relation->fields.size(); ++i) {
+        if (!relation->merged[i] && equal_ignoring_case(relation->column_name(i), key.text))
+          columns.push_back({relation, i});
+      }
+    }
+    if (columns.size() == 1) edits_.replace(key.span, qualified_name(columns.front()));
   }
 
   void limit_rows(std::uint64_t most) {

@@ -76,6 +76,9 @@ const Binding& Resolver::bind(const Expr& name, const Frame& frame, Purpose purp
     const auto column = find_column(name, *level, selected != nullptr);
     if (column && !is_visible(*column)) break;
     if (column && selected == nullptr) {
+      for (const Frame* inner = &frame; inner != level; inner = inner->outer) {
+        use_lookalikes(name, *inner, column->relation->name, purpose);
+      }
       return record({&name, *column, &field(*column), name.table.empty() && frame.outer != nullptr});
     }
     if (selected == nullptr) selected = item(Items::after_columns);
@@ -134,16 +137,25 @@ const Field* Resolver::find_item(std::string_view name, const Block& block, Purp
   return found;
 }
 
+// A nearer table of the same name is searched first, and the server may find there what we did not.
+void Resolver::use_lookalikes(const Expr& name, const Frame& frame, std::string_view table, Purpose purpose) {
+  for (Relation* relation : std::span(frame.block->relations).subspan(frame.first, frame.end - frame.first)) {
+    if (same_table_name(relation->name, table)) use_similar_columns(name, *relation, frame, purpose);
+  }
+}
+
+void Resolver::use_similar_columns(const Expr& name, Relation& relation, const Frame& frame, Purpose purpose) {
+  spend(relation.fields.size());
+  for (std::size_t i = 0; i < relation.fields.size(); ++i) {
+    if (!might_be_same_name(relation.column_name(i), name.text)) continue;
+    if (!is_visible({&relation, i})) unknown_column(name, frame);
+    use(field({&relation, i}), purpose, name.span.first);
+  }
+}
+
 void Resolver::use_other_meanings(const Expr& name, const Frame& frame, Purpose purpose) {
   for (const Frame* level = &frame; level != nullptr; level = level->outer) {
-    for (Relation* relation : level->block->relations) {
-      spend(relation->fields.size());
-      for (std::size_t i = 0; i < relation->fields.size(); ++i) {
-        if (!might_be_same_name(relation->column_name(i), name.text)) continue;
-        if (!is_visible({relation, i})) unknown_column(name, frame);
-        use(field({relation, i}), purpose, name.span.first);
-      }
-    }
+    for (Relation* relation : level->block->relations) use_similar_columns(name, *relation, frame, purpose);
     for (const Output& output : level->block->outputs) {
       if (might_be_same_name(output.field->name, name.text)) use(*output.field, purpose, name.span.first);
     }

@@ -1,8 +1,21 @@
 #include "sql/resolve/resolver.hpp"
 #include "sql/syntax/parser.hpp"
+#include "sql/syntax/words.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::sql {
+namespace {
+
+std::string_view implicit_name(const Expr& expr, Span written, const Syntax& syntax) {
+  // In another character set, the same bytes spell another name.
+  const std::string_view introducer = syntax.tokens[expr.span.first].key;
+  if (expr.kind == Expr::Kind::string && (introducer.empty() || introducer.starts_with("_UTF8"))) {
+    return as_item_name(expr.text);
+  }
+  return expr.kind == Expr::Kind::number ? expr.text : syntax.text_of(written);
+}
+
+}  // namespace
 
 using UseKind = FieldUse::Kind;
 
@@ -90,8 +103,7 @@ void Resolver::select_item(Block& block, const SelectItem& item, const Frame& fr
     Field& value = new_field({});
     value.computed = true;
     expression(expr, frame, {UseKind::compute, &value});
-    const bool is_literal = expr.kind == Expr::Kind::string || expr.kind == Expr::Kind::number;
-    feed(add_output(block, item.alias.value_or(is_literal ? expr.text : syntax_.text_of(item.span)), &item), value);
+    feed(add_output(block, item.alias.value_or(implicit_name(expr, item.span, syntax_)), &item), value);
   }
 }
 
@@ -101,7 +113,7 @@ void Resolver::values(Block& block, const Frame& frame) {
     for (std::size_t i = 0; i < row->arguments.size(); ++i) {
       const Expr& value = *row->arguments[i];
       if (i == block.outputs.size()) {
-        const std::string_view text = value.kind == Expr::Kind::string ? value.text : syntax_.text_of(value.span);
+        const std::string_view text = implicit_name(value, value.span, syntax_);
         add_output(block, named_by_first_row ? text : out_.arena.keep(fmt::format("column_{}", i)), nullptr).computed =
             true;
       }

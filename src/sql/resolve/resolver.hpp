@@ -79,6 +79,8 @@ class Resolver {
   const Binding& record(const Binding& binding);
   std::optional<ColumnOf> find_column(const Expr& name, const Frame& frame, bool may_be_ambiguous);
   const Field* find_item(std::string_view name, const Block& block, Purpose purpose, std::uint32_t token);
+  void use_lookalikes(const Expr& name, const Frame& frame, std::string_view table, Purpose purpose);
+  void use_similar_columns(const Expr& name, Relation& relation, const Frame& frame, Purpose purpose);
   void use_other_meanings(const Expr& name, const Frame& frame, Purpose purpose);
   [[nodiscard]] bool answers_to(const Relation& relation, const Expr& name) const;
   void use(const Field& field, Purpose purpose, std::uint32_t token);

@@ -237,7 +237,7 @@ class Lexer {
     if (c == '\\')
       reject(ErrorKind::syntax, "a backslash has no meaning outside a string. For \\n, send a real line break.");
     if (c == '[') reject(ErrorKind::syntax, "MySQL quotes names with backticks, not with brackets.");
-    if (!std::string_view("(),.;*+-/%^~!=<>&|").contains(c)) {
+    if (!std::string_view("(){},.;*+-/%^~!=<>&|").contains(c)) {
       reject(ErrorKind::syntax, fmt::format("the character U+{:04X} has no meaning here. Remove it.", unsigned(c)));
     }
     at_ += symbol_length();

@@ -45,6 +45,11 @@ bool Parser::special_arguments(Expr& call) {
     }
     expect("AS");
     data_type();
+  } else if (function == "COLUMN_CREATE" || function == "COLUMN_ADD") {
+    do {
+      argument();
+      if (accept("AS")) data_type();
+    } while (accept(","));
   } else if (function == "CONVERT") {
     argument();
     expect_any({",", "USING"});
@@ -139,8 +144,13 @@ void Parser::data_type() {
       "FLOAT4 FLOAT8 GEOMCOLLECTION GEOMETRY GEOMETRYCOLLECTION INET4 INET6 INT INTEGER JSON LINESTRING LONGBLOB "
       "LONGTEXT MEDIUMBLOB MEDIUMINT MEDIUMTEXT MULTILINESTRING MULTIPOINT MULTIPOLYGON NATIONAL NCHAR NUMERIC "
       "NVARCHAR POINT POLYGON PRECISION REAL SIGNED SMALLINT TEXT TIME TIMESTAMP TINYBLOB TINYINT TINYTEXT UNICODE "
+      "INT1 INT2 INT3 INT4 INT8 LONG MIDDLEINT SET "
       "UNSIGNED UUID VARBINARY VARCHAR VARYING YEAR ZEROFILL");
-  if (!types.contains(peek().key)) expected("a type such as SIGNED, DECIMAL(10,2), CHAR or DATE");
+  if (accept("INTERVAL")) {
+    interval_unit();
+  } else if (!types.contains(peek().key)) {
+    expected("a type such as SIGNED, DECIMAL(10,2), CHAR or DATE");
+  }
   while (true) {
     if (accept_pair("CHARACTER", "SET") || accept_any({"CHARSET", "COLLATE"})) {
       charset_name();

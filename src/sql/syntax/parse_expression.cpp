@@ -162,6 +162,7 @@ const Expr* Parser::primary() {
       return at("(", 1) || (at(".", 1) && at("(", 3)) ? call() : column();
     case TokenKind::symbol:
       if (at("(")) return parenthesised();
+      if (at("{")) return odbc_escape();
       break;
     case TokenKind::end: break;
   }
@@ -224,6 +225,22 @@ const Expr* Parser::parenthesised() {
   if (accept(",")) expressions(row.arguments);
   expect(")");
   return close(row);
+}
+
+// {d '2026-03-01'} and {fn NOW()}, as reporting tools write them.
+const Expr* Parser::odbc_escape() {
+  Expr& expr = node(Expr::Kind::date, at_++);
+  if (accept("FN")) {
+    if (!at("(", 1)) expected("a function call");
+    expr.kind = Expr::Kind::other;
+    expr.arguments.push_back(primary());
+    if (expr.arguments.front()->kind != Expr::Kind::call) reject("{fn ...} takes one function call.");
+  } else {
+    expect_any({"D", "T", "TS", "FN"});
+    expr.text = string();
+  }
+  expect("}");
+  return close(expr);
 }
 
 const Expr* Parser::subquery(Expr::Kind kind, std::uint32_t first) {

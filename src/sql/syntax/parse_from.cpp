@@ -81,6 +81,11 @@ void Parser::table_factor(Select& select) {
     expect(")");
     return;
   }
+  if (accept_pair("{", "OJ")) {
+    joined_tables(select);
+    expect("}");
+    return;
+  }
   if (select.from.size() == max_joined_tables) {
     refuse(fmt::format("one FROM clause may hold at most {} tables. Split the query.", max_joined_tables));
   }

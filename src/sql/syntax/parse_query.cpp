@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "sql/syntax/parser.hpp"
+#include "sql/syntax/words.hpp"
 
 namespace sqlscout::sql {
 
@@ -83,9 +84,9 @@ Term Parser::term() {
 
 const Select* Parser::select() {
   auto& select = syntax_.arena.make<Select>();
-  while (at_any({"DISTINCT", "DISTINCTROW", "ALL", "STRAIGHT_JOIN", "HIGH_PRIORITY", "SQL_SMALL_RESULT",
+  while (at_any({"DISTINCT", "DISTINCTROW", "UNIQUE", "ALL", "STRAIGHT_JOIN", "HIGH_PRIORITY", "SQL_SMALL_RESULT",
                  "SQL_BIG_RESULT", "SQL_BUFFER_RESULT", "SQL_NO_CACHE", "SQL_CACHE"})) {
-    select.distinct |= peek().key.starts_with("DISTINCT");
+    select.distinct |= peek().key.starts_with("DISTINCT") || at("UNIQUE");
     ++at_;
   }
   if (at("SQL_CALC_FOUND_ROWS")) refuse("FOUND_ROWS() does not last between calls. Count with COUNT(*) instead.");
@@ -149,11 +150,13 @@ SelectItem Parser::select_item() {
   SelectItem item{.expr = expression()};
   item.span = {first, at_};
   const bool announced = accept("AS");
+  item.alias_token = at_;
   if (peek().kind == TokenKind::string) {
     item.alias = string();
   } else if (announced || at_alias()) {
     item.alias = name("an alias");
   }
+  if (item.alias) item.alias = as_item_name(*item.alias);
   return item;
 }
 

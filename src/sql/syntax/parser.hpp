@@ -127,6 +127,7 @@ class Parser {
   const Expr* literal();
   const Expr* keyword_expression();
   const Expr* parenthesised();
+  const Expr* odbc_escape();
   const Expr* subquery(Expr::Kind kind, std::uint32_t first);
   const Expr* column();
   const Expr* case_expression();

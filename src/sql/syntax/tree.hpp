@@ -111,6 +111,7 @@ struct SelectItem {
   const Expr* expr = nullptr;
   Span span;  // With any parentheses, without the alias.
   std::optional<std::string_view> alias;
+  std::uint32_t alias_token = 0;
 };
 
 struct Select {

@@ -47,6 +47,12 @@ Reserved where_reserved(std::string_view word) {
   return found == words.end() ? Reserved::nowhere : found->second;
 }
 
+std::string_view as_item_name(std::string_view text) {
+  while (!text.empty() && (static_cast<unsigned char>(text.front()) <= ' ' || text.front() == 0x7F))
+    text.remove_prefix(1);
+  return text;
+}
+
 bool is_charset_introducer(std::string_view word) {
   if (!word.starts_with('_')) return false;
   static const WordSet charsets(

@@ -30,6 +30,9 @@ class WordSet {
   std::unordered_set<std::string_view> words_;
 };
 
+// The servers drop blanks and control characters from the start of a select item's name.
+std::string_view as_item_name(std::string_view text);
+
 Reserved where_reserved(std::string_view word);
 bool is_charset_introducer(std::string_view word);
 bool is_interval_unit(std::string_view word);
