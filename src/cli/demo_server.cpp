@@ -57,6 +57,7 @@ Settings demo_server_settings(const Settings& users) {
   Settings settings;
   settings.source.limits = users.source.limits;
   settings.source.policy.databases = {"parking", "pharma"};
+  settings.audit.mode = AuditMode::off;  // The demo leaves nothing behind.
   settings.prompts_folder = users.prompts_folder;
   settings.log_level = users.log_level;
   return settings;

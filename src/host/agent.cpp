@@ -6,6 +6,7 @@ namespace sqlscout::host {
 
 Answer run_agent(const std::string& question, Model& model, Toolbox& toolbox, const Prompts& prompts,
                  const Deadline& deadline, const Observer& observer) {
+  toolbox.begin_question(question);
   Loop loop(prompts, toolbox.tools(), toolbox.instructions());
   for (Step step = loop.start(question);;) {
     if (auto* const answer = std::get_if<Answer>(&step)) return std::move(*answer);

@@ -5,6 +5,7 @@
 
 #include "host/json.hpp"
 #include "support/error.hpp"
+#include "support/meta_keys.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::host {
@@ -97,6 +98,9 @@ void McpClient::initialize(const Deadline& deadline) {
 void McpClient::adopt(const Json& result, const std::string& revision) {
   revision_ = revision;
   instructions_ = text_member(result, "instructions");
+  is_sqlscout_ =
+      text_member(member(result, "serverInfo"), "name") == "sqlscout" ||
+      text_member(member(member(result, "_meta"), "io.modelcontextprotocol/serverInfo"), "name") == "sqlscout";
   has_tools_ = member(result, "capabilities").contains("tools");
 }
 
@@ -120,9 +124,18 @@ std::vector<Tool> McpClient::list_tools(const Deadline& deadline) {
   return tools;
 }
 
+void McpClient::set_purpose(std::string question, std::string conversation) {
+  question_ = std::move(question);
+  conversation_ = std::move(conversation);
+}
+
 ToolReply McpClient::call_tool(const std::string& name, const Json& arguments, const Deadline& deadline) {
-  const Json response = request(
-      "tools/call", {{"name", name}, {"arguments", arguments.is_null() ? Json::object() : arguments}}, deadline);
+  Json params{{"name", name}, {"arguments", arguments.is_null() ? Json::object() : arguments}};
+  // Other servers have no use for the user's words, so they do not get them.
+  if (is_sqlscout_ && !question_.empty()) {
+    params["_meta"] = {{question_meta_key, question_}, {conversation_meta_key, conversation_}};
+  }
+  const Json response = request("tools/call", std::move(params), deadline);
   if (response.contains("error")) return {error_text(response), true};
   const Json& result = member(response, "result");
   if (text_member(result, "resultType") == "input_required") {
@@ -133,9 +146,10 @@ ToolReply McpClient::call_tool(const std::string& name, const Json& arguments, c
 
 std::int64_t McpClient::send_request(const std::string& method, Json params) {
   if (revision_ == modern_revision) {
-    params["_meta"] = {{"io.modelcontextprotocol/protocolVersion", revision_},
-                       {"io.modelcontextprotocol/clientCapabilities", Json::object()},
-                       {"io.modelcontextprotocol/clientInfo", client_info()}};
+    Json& meta = params["_meta"];
+    meta["io.modelcontextprotocol/protocolVersion"] = revision_;
+    meta["io.modelcontextprotocol/clientCapabilities"] = Json::object();
+    meta["io.modelcontextprotocol/clientInfo"] = client_info();
   }
   connection_->send({{"jsonrpc", "2.0"}, {"id", ++last_id_}, {"method", method}, {"params", std::move(params)}});
   return last_id_;

@@ -26,6 +26,9 @@ class McpClient {
   [[nodiscard]] const std::string& revision() const { return revision_; }
   [[nodiscard]] const std::string& instructions() const { return instructions_; }
 
+  // Later tool calls carry these, for the server's audit log.
+  void set_purpose(std::string question, std::string conversation);
+
   std::vector<Tool> list_tools(const Deadline& deadline);
   // A call that the server rejects, as for an unknown tool, is a reply with is_error too.
   ToolReply call_tool(const std::string& name, const nlohmann::json& arguments, const Deadline& deadline);
@@ -44,6 +47,9 @@ class McpClient {
   std::optional<StdioConnection> connection_;
   std::string revision_;
   std::string instructions_;
+  std::string question_;
+  std::string conversation_;
+  bool is_sqlscout_ = false;
   bool has_tools_ = false;
   std::int64_t last_id_ = 0;
 };

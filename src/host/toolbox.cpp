@@ -1,6 +1,7 @@
 #include "host/toolbox.hpp"
 
 #include <algorithm>
+#include <random>
 
 #include "host/json.hpp"
 #include "support/error.hpp"
@@ -38,6 +39,14 @@ std::string Toolbox::free_name(const std::string& server, const std::string& too
     name = acceptable_name(fmt::format("{}_{}", server, tool), attempt == 1 ? "" : fmt::format("_{}", attempt));
   }
   return name;
+}
+
+void Toolbox::begin_question(const std::string& question) {
+  if (conversation_.empty()) {
+    std::random_device random;
+    conversation_ = fmt::format("{:08x}{:08x}", random(), random());
+  }
+  for (McpClient& client : clients_) client.set_purpose(question, conversation_);
 }
 
 ToolReply Toolbox::call(const ToolCall& call, const Deadline& deadline) {

@@ -21,6 +21,9 @@ class Toolbox {
   // What the servers say about using them.
   [[nodiscard]] const std::string& instructions() const { return instructions_; }
 
+  // Names the question that later calls serve. All questions put to one toolbox are one conversation.
+  void begin_question(const std::string& question);
+
   // The call must name one of tools(), and its arguments must be a JSON object.
   ToolReply call(const ToolCall& call, const Deadline& deadline);
 
@@ -36,6 +39,7 @@ class Toolbox {
   std::vector<Tool> tools_;
   std::map<std::string, Route> routes_;
   std::string instructions_;
+  std::string conversation_;
 };
 
 }  // namespace sqlscout::host

@@ -79,7 +79,8 @@ std::string reasons_for(std::uint32_t table, std::span<const Clue> clues) {
 
 Index::Index(const sql::Catalog& catalog, const sql::Policy& policy) {
   for (const auto& table : catalog.tables()) {
-    if (auto shown = visible(table, policy)) tables_.push_back(std::move(shown));
+    auto shown = visible(table, catalog, policy);
+    if (shown && shown->refusal.empty()) tables_.push_back(std::move(shown));
   }
   std::ranges::sort(tables_, {}, &sql::Table::id);
   postings_ = build_postings(tables_);

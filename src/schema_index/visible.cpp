@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sql/policy/exposure.hpp"
 #include "sql/quote.hpp"
 #include "support/text.hpp"
 
@@ -32,23 +33,49 @@ void remove_columns(sql::Table& table, std::span<const std::string> hidden) {
   });
 }
 
+// By position; unset for a column that is out of scope.
+std::vector<std::optional<sql::Protection>> own_protections(const sql::Table& table, const sql::Policy& policy) {
+  std::vector<std::optional<sql::Protection>> levels(table.columns.size());
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    if (policy.shows(table.id, table.columns[i].name)) levels[i] = policy.protection(table, table.columns[i]);
+  }
+  return levels;
+}
+
+void mark_protected(sql::Column& column, sql::Protection level) {
+  column.shown_as = level;
+  column.default_value.reset();
+  column.generated_from.clear();  // It may hold a key.
+}
+
 }  // namespace
 
-std::shared_ptr<const sql::Table> visible(const std::shared_ptr<const sql::Table>& table, const sql::Policy& policy) {
+std::shared_ptr<const sql::Table> visible(const std::shared_ptr<const sql::Table>& table, const sql::Catalog& catalog,
+                                          const sql::Policy& policy) {
   if (!policy.shows(table->id)) return nullptr;
-  std::vector<std::string> hidden;
-  for (const sql::Column& column : table->columns) {
-    if (!policy.shows(table->id, column.name)) hidden.push_back(column.name);
-  }
+  const sql::ViewExposure exposure = table->is_view && table->problem.empty() && !table->columns.empty()
+                                         ? sql::exposure_of(*table, catalog, policy)
+                                         : sql::ViewExposure{own_protections(*table, policy)};
   const auto names_hidden = [&](const sql::ForeignKey& key) {
     return !shows_columns(policy, key.from, key.from_columns) || !shows_columns(policy, key.to, key.to_columns);
   };
+  const bool is_filtered = !policy.row_filters(table->id).empty();
+  const bool is_open = std::ranges::all_of(exposure.columns, [](auto level) { return level == sql::Protection::none; });
   // Sharing the untouched tables keeps an index from doubling the catalog's memory.
-  if (hidden.empty() && table->view_definition.empty() && std::ranges::none_of(table->foreign_keys, names_hidden)) {
+  if (is_open && !is_filtered && exposure.refusal.empty() && table->view_definition.empty() &&
+      std::ranges::none_of(table->foreign_keys, names_hidden)) {
     return table;
   }
   auto copy = std::make_shared<sql::Table>(*table);
   copy->view_definition.clear();  // It may name anything.
+  copy->refusal = exposure.refusal;
+  if (is_filtered) copy->rows.reset();  // The estimate counts the hidden rows too.
+  std::vector<std::string> hidden;
+  for (std::size_t i = 0; i < copy->columns.size(); ++i) {
+    const std::optional<sql::Protection> level = exposure.columns[i];
+    if (!level) hidden.push_back(copy->columns[i].name);
+    if (level > sql::Protection::none) mark_protected(copy->columns[i], *level);
+  }
   if (!hidden.empty()) remove_columns(*copy, hidden);
   std::erase_if(copy->foreign_keys, names_hidden);
   return copy;
@@ -60,7 +87,7 @@ std::vector<sql::ForeignKey> visible_keys_to(const sql::TableName& target, const
   std::vector<sql::ForeignKey> keys;
   for (const auto& table : catalog.tables()) {
     if (std::ranges::none_of(table->foreign_keys, points_here)) continue;
-    if (const auto shown = visible(table, policy)) {
+    if (const auto shown = visible(table, catalog, policy)) {
       std::ranges::copy_if(shown->foreign_keys, std::back_inserter(keys), points_here);
     }
   }

@@ -10,9 +10,11 @@
 
 namespace sqlscout::schema_index {
 
-// The table without anything that names what the policy hides. Null if it is hidden itself, and the same object if
-// nothing had to go.
-std::shared_ptr<const sql::Table> visible(const std::shared_ptr<const sql::Table>& table, const sql::Policy& policy);
+// The table without anything that names what the policy hides, and with its protected columns marked. Null if it is
+// hidden itself, and the same object if nothing had to change. For a view with columns, `catalog` holds the tables
+// behind it.
+std::shared_ptr<const sql::Table> visible(const std::shared_ptr<const sql::Table>& table, const sql::Catalog& catalog,
+                                          const sql::Policy& policy);
 
 // The foreign keys in `catalog` that point at `target`, from the tables as visible() shows them.
 std::vector<sql::ForeignKey> visible_keys_to(const sql::TableName& target, const sql::Catalog& catalog,

@@ -32,6 +32,13 @@ struct TableName {
 
 enum class TypeFamily : std::uint8_t { integer, decimal, text, enumeration, date, datetime, time, binary, other };
 
+// In rising order.
+enum class Protection : std::uint8_t {
+  none,
+  personal,  // Masked, but may be counted, and joined to other personal columns.
+  secret,    // Masked.
+};
+
 struct Column {
   std::string name;
   std::string type;  // As COLUMN_TYPE has it: "int unsigned", "enum('a','b')".
@@ -40,7 +47,8 @@ struct Column {
   std::string generated_from;                // The expression of a generated column.
   bool nullable = true;
   bool auto_increment = false;
-  bool invisible = false;  // Left out of `*`.
+  bool invisible = false;                  // Left out of `*`.
+  Protection shown_as = Protection::none;  // Set only in the copies that are shown to a caller.
 
   [[nodiscard]] TypeFamily family() const;
   // The labels of an ENUM or SET; empty for other types.
@@ -74,6 +82,7 @@ struct Table {
   std::vector<ForeignKey> foreign_keys;  // From this table. Those that point here are found in the whole catalog.
   std::string view_definition;           // Empty when the account may not read it.
   std::string problem;                   // Why a view cannot be used, when it is broken.
+  std::string refusal;  // Why the guard refuses a view. Set only in the copies that are shown to a caller.
 
   [[nodiscard]] const Column* find_column(std::string_view name) const;
 };

@@ -12,6 +12,10 @@ namespace sqlscout::sql {
 namespace {
 
 RowFilter read_row_filter(const std::string& table, const std::string& condition, std::string_view default_database) {
+  if (table.starts_with('!')) {
+    fail(ErrorKind::configuration, "SQLSCOUT_ROW_FILTERS: the key {} cannot leave tables out. Name those to filter.",
+         table);
+  }
   try {
     const auto syntax = parse_condition(condition, default_database);
     return {TablePattern(table), Edits(*syntax).render(syntax->span), syntax->tables};
@@ -62,7 +66,10 @@ void Policy::read_protection(const std::string& entry) {
 }
 
 Protection Policy::protection(const Table& table, const Column& column) const {
-  if (exempts(table.id, column.name) || is_catalog_database(table.id.database)) return Protection::none;
+  if (exempts(table.id, column.name)) return Protection::none;
+  if (is_catalog_database(table.id.database)) {
+    return quotes_guarded_values(column.name) ? Protection::secret : Protection::none;
+  }
   Protection protection = stated_protection(table, column);
   if (column.generated_from.empty()) return protection;
   // A generated column can only read those before it. The server prints their names in backticks.
@@ -74,6 +81,26 @@ Protection Policy::protection(const Table& table, const Column& column) const {
         std::max(protection, shows(table.id, source.name) ? this->protection(table, source) : Protection::secret);
   }
   return protection;
+}
+
+// Which rows of information_schema are about protected columns cannot be said in SQL, so all are masked.
+bool Policy::quotes_guarded_values(std::string_view catalog_column) const {
+  if (catalog_column == "COLUMN_DEFAULT") return protects_secrets_ || protects_personal_ || !protected_.empty();
+  return catalog_column == "PARTITION_DESCRIPTION" && needs_view_definitions();
+}
+
+bool Policy::protects_a_default(const Table& table) const {
+  return std::ranges::any_of(table.columns, [&](const Column& column) {
+    const std::string value = column.default_value.value_or("''");
+    return value != "''" && value != "0" && value != "'0'" && protection(table, column) != Protection::none;
+  });
+}
+
+bool Policy::has_rule_on(const Table& table) const {
+  return !row_filters(table.id).empty() || std::ranges::any_of(table.columns, [&](const Column& column) {
+    const auto names_it = [&](const ColumnPattern& pattern) { return pattern.matches(table.id, column.name); };
+    return std::ranges::any_of(protected_, names_it) && !exempts(table.id, column.name);
+  });
 }
 
 Protection Policy::stated_protection(const Table& table, const Column& column) const {

@@ -12,13 +12,6 @@
 
 namespace sqlscout::sql {
 
-// In rising order.
-enum class Protection : std::uint8_t {
-  none,
-  personal,  // Masked, but may be counted, and joined to other personal columns.
-  secret,    // Masked.
-};
-
 inline constexpr std::string_view masked_value = "***";
 
 struct RowFilter {
@@ -40,6 +33,11 @@ class Policy : public Scope {
   [[nodiscard]] Protection protection(const Table& table, const Column& column) const;
   [[nodiscard]] bool exempts(const TableName& table, std::string_view column) const;
 
+  // Whether the server's own description of the table could quote a protected value as a default,
+  [[nodiscard]] bool protects_a_default(const Table& table) const;
+  // or a guarded one in a partition's bounds or a CHECK. The catalog has neither, so any rule by name counts.
+  [[nodiscard]] bool has_rule_on(const Table& table) const;
+
   [[nodiscard]] std::vector<const RowFilter*> row_filters(const TableName& table) const;
   [[nodiscard]] bool allows_stored_function(const TableName& function) const;
   // A trusted view counts as a table: the guard does not look inside it.
@@ -49,6 +47,7 @@ class Policy : public Scope {
 
  private:
   void read_protection(const std::string& entry);
+  [[nodiscard]] bool quotes_guarded_values(std::string_view catalog_column) const;
   [[nodiscard]] Protection stated_protection(const Table& table, const Column& column) const;
 
   Dialect dialect_;

@@ -77,10 +77,18 @@ struct SearchSettings {
   std::string cache_folder;  // Empty: the user's own.
 };
 
+enum class AuditMode : std::uint8_t { on, required, off };
+
+struct AuditSettings {
+  AuditMode mode = AuditMode::on;
+  std::string file;  // Empty: in the user's state folder.
+};
+
 struct Settings {
   SourceSettings source;
   SearchSettings search;
   ModelSettings model;
+  AuditSettings audit;
   std::string prompts_folder;
   std::string log_level = "info";
 };

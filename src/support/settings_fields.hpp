@@ -18,7 +18,7 @@ namespace sqlscout::fields {
 template <class Part>
 auto& part_of(auto& all) {
   auto parts = std::tie(all, all.source, all.source.login, all.source.limits, all.source.policy, all.source.values,
-                        all.search, all.model);
+                        all.search, all.model, all.audit);
   constexpr bool is_const = std::is_const_v<std::remove_reference_t<decltype(all)>>;
   return std::get<std::conditional_t<is_const, const Part, Part>&>(parts);
 }

@@ -1,37 +1,30 @@
 // All that one call works with. It belongs to the thread that serves the call.
 #pragma once
 
-#include <cstddef>
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "db/source.hpp"
 #include "schema_index/publisher.hpp"
 #include "server/service.hpp"
 #include "sql/policy.hpp"
 #include "support/deadline.hpp"
+#include "tools/audit.hpp"
+#include "tools/rule_check.hpp"
 #include "tools/values/known_values.hpp"
 
 namespace sqlscout::tools {
-
-// What a call did, noted as it goes, so that a failed call has it too.
-struct CallRecord {
-  std::string sql;  // As the caller wrote it.
-  std::vector<sql::TableName> tables;
-  std::size_t rows = 0;
-};
 
 struct NotesCache;
 
 class Context {
  public:
   Context(db::Source& source, KnownValues& values, NotesCache& notes, schema_index::Publisher& indexes,
-          const server::Call& call)
+          RuleCheck& rules, const server::Call& call)
       : source_(source),
         values_(values),
         notes_(notes),
         indexes_(indexes),
+        rules_(rules),
         call_(call),
         deadline_(Deadline::after(source.settings().limits.timeout, call.stop)) {}
 
@@ -47,7 +40,10 @@ class Context {
 
   // Fetched on first use, so that a bad argument or statement is named even while the database is down.
   const std::shared_ptr<const sql::Policy>& shared_policy() {
-    if (!policy_) policy_ = source_.policy(deadline_);
+    if (!policy_) {
+      rules_.verify(schema(), deadline_);
+      policy_ = source_.policy(deadline_);
+    }
     return policy_;
   }
   const sql::Policy& policy() { return *shared_policy(); }
@@ -57,6 +53,7 @@ class Context {
   KnownValues& values_;
   NotesCache& notes_;
   schema_index::Publisher& indexes_;
+  RuleCheck& rules_;
   const server::Call& call_;
   Deadline deadline_;
   std::shared_ptr<const sql::Policy> policy_;

@@ -56,6 +56,8 @@ void define_column(std::string& line, const sql::Column& column, bool is_key) {
   if (column.invisible) line += " INVISIBLE";
   if (column.auto_increment) line += " AUTO_INCREMENT";
   if (is_key) line += " PRIMARY KEY";
+  if (column.shown_as == sql::Protection::secret) line += " /* protected: masked, select only */";
+  if (column.shown_as == sql::Protection::personal) line += " /* protected: masked, select, count or join only */";
 }
 
 std::string index_definition(const sql::Index& index) {
@@ -112,6 +114,7 @@ std::string table_ddl(const sql::Table& table, std::span<const sql::ForeignKey> 
   definitions.close();
 
   if (!table.problem.empty()) append_comment_line(out, "broken: " + table.problem);
+  if (!table.refusal.empty()) append_comment_line(out, table.refusal);
   if (std::ranges::any_of(table.columns, may_have_lost_label)) {
     append_comment_line(out, "a ? in a label may stand for an emoji or a rare character: SELECT DISTINCT shows it");
   }

@@ -14,7 +14,6 @@ struct ExecuteReadonlySql {
   }
 
   void run(Context& context, Reply& reply) const {
-    context.record().sql = sql.text;
     const std::size_t max_rows = context.limits().max_rows;
     // The extra row tells a cut result from one that just fits.
     run_query(context, reply, sql.text, {.max_rows = max_rows}, {.row_limit = max_rows + 1});

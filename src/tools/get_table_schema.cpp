@@ -83,7 +83,8 @@ struct GetTableSchema {
     const std::size_t bytes = bytes_for_each_sample(reply, descriptions);
     std::size_t used = 0;
     for (std::size_t i = 0; i < tables.size() && used <= reply.limit(); ++i) {
-      if (tables[i]->problem.empty()) descriptions[i].more += sample_of(context, reply, *tables[i], rows, bytes);
+      const bool is_readable = tables[i]->problem.empty() && tables[i]->refusal.empty();
+      if (is_readable) descriptions[i].more += sample_of(context, reply, *tables[i], rows, bytes);
       used += descriptions[i].ddl.size() + descriptions[i].more.size();
     }
   }

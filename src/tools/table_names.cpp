@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "schema_index/visible.hpp"
+#include "sql/policy/exposure.hpp"
 #include "sql/quote.hpp"
 #include "support/text.hpp"
 
@@ -51,7 +52,7 @@ std::vector<sql::TableName> readings_of(std::string_view written, const sql::Pol
 
 TablePointer visible_in(const sql::Catalog& catalog, const sql::TableName& name, const sql::Policy& policy) {
   const auto found = std::ranges::find(catalog.tables(), catalog.find(name), &TablePointer::get);
-  return found == catalog.tables().end() ? nullptr : schema_index::visible(*found, policy);
+  return found == catalog.tables().end() ? nullptr : schema_index::visible(*found, catalog, policy);
 }
 
 // One entry for each of `written`, null where no reading of it is a table.
@@ -85,6 +86,22 @@ TablePointer only_namesake(Context& context, std::string_view written) {
     return !equal_ignoring_case(bare, table->id.name) && std::ranges::none_of(readings, is_read_as);
   });
   return namesakes.size() == 1 ? find_table(context, namesakes.front()->id) : nullptr;
+}
+
+// This reads the views' definitions, so it is done only where tables were left out by name and the views are few.
+void leave_out_views_beyond_scope(Context& context, std::vector<TablePointer>& tables) {
+  constexpr std::size_t most_views = 200;
+  if (context.source().settings().policy.tables.empty()) return;
+  std::vector<sql::TableName> views;
+  for (const TablePointer& table : tables) {
+    if (table->is_view) views.push_back(table->id);
+  }
+  if (views.size() > most_views) return;
+  const sql::Catalog catalog = context.schema().tables(views, db::Freshness::usual, context.deadline());
+  std::erase_if(tables, [&](const TablePointer& table) {
+    const sql::Table* view = table->is_view ? catalog.find(table->id) : nullptr;
+    return view != nullptr && sql::reads_out_of_scope(*view, catalog, context.policy());
+  });
 }
 
 // Chinese commas become plain ones, three for one, so that every byte keeps its position.
@@ -139,10 +156,12 @@ std::string unquoted(std::string_view written) {
 std::vector<TablePointer> listed_tables(Context& context, db::Freshness freshness) {
   const sql::Policy& policy = context.policy();
   const std::shared_ptr<const db::Listing> listing = context.schema().listing(freshness, context.deadline());
+  const sql::Catalog no_columns;
   std::vector<TablePointer> tables;
   for (const sql::Table& table : listing->tables) {
-    if (auto shown = schema_index::visible({listing, &table}, policy)) tables.push_back(std::move(shown));
+    if (auto shown = schema_index::visible({listing, &table}, no_columns, policy)) tables.push_back(std::move(shown));
   }
+  leave_out_views_beyond_scope(context, tables);
   return tables;
 }
 

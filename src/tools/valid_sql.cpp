@@ -63,7 +63,6 @@ struct ValidSql {
   static constexpr auto arguments() { return std::tuple{required("sql", &ValidSql::sql, "One MySQL read statement.")}; }
 
   void run(Context& context, Reply& reply) const {
-    context.record().sql = sql.text;
     std::vector<db::ResultColumn> columns;
     const auto prepare = [&](const sql::ApprovedQuery& query) {
       columns = context.source().prepare(query, context.deadline());

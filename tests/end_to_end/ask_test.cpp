@@ -9,6 +9,7 @@
 #include "harness/stand_in_model.hpp"
 #include "harness/wire.hpp"
 #include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace sqlscout::test {
 namespace {
@@ -38,6 +39,23 @@ struct Asking {
   Process process;
   std::string answer;
 };
+
+TEST_CASE("ask puts its question and conversation in the audit log") {
+  TestServer& server = shared_server();
+  const ScratchFile log;
+  const StandInModel model({calls("execute_readonly_sql", {{"sql", "SELECT id FROM lot"}}), says("These.")});
+  Asking run(model, server.environment(server.create_database(car_parks)),
+             {"--audit-file", log.path(), "有哪些\n停车场？"});
+  REQUIRE(run.finish() == 0);
+  const std::vector<std::string> lines = split(log.text(), '\n');
+  REQUIRE(lines.size() > 1);
+  for (const std::string& text : lines) {
+    const auto line = nlohmann::json::parse(text);
+    CHECK(line.at("client") == "sqlscout");
+    CHECK(line.at("question") == "有哪些\n停车场？");
+    CHECK(line.at("conversation") == nlohmann::json::parse(lines.front()).at("conversation"));
+  }
+}
 
 TEST_CASE("ask answers through a model with or without tool calls") {
   TestServer& server = shared_server(GENERATE(from_range(flavours())));

@@ -84,7 +84,7 @@ TEST_CASE("a hit says why") {
 TEST_CASE("what the policy hides is neither found nor named") {
   CHECK(ranking("salaries").empty());
   const auto catalog = shop_catalog();
-  const auto orders = schema_index::visible(catalog->tables()[2], *shop_policy());
+  const auto orders = schema_index::visible(catalog->tables()[2], *catalog, *shop_policy());
   REQUIRE(orders->foreign_keys.size() == 1);
   CHECK(orders->foreign_keys[0].to.name == "customers");
   const auto incoming = schema_index::visible_keys_to({"shop", "customers"}, *catalog, *shop_policy());

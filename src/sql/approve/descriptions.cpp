@@ -35,6 +35,13 @@ void check_description(const Syntax& syntax, const Resolution& resolution, const
     fail(ErrorKind::refused, "Refused: the server's answer could name something that is out of scope. Use {} instead.",
          is_plan ? "valid_sql" : "get_table_schema");
   }
+  if (syntax.form == Syntax::Form::show_create) {
+    const Table& table = *resolution.blocks.front()->relations.front()->table;
+    if (hides_values || policy.protects_a_default(table) || policy.has_rule_on(table)) {
+      fail(ErrorKind::refused,
+           "Refused: the server's answer could quote protected or filtered values. Use get_table_schema instead.");
+    }
+  }
   if (syntax.plan_shows_values && hides_values) {
     fail(ErrorKind::refused, "Refused: a plan in this format could quote protected values. Use plain EXPLAIN.");
   }

@@ -25,6 +25,9 @@ std::string_view wording_of(FieldUse::Kind use) {
 
 ProtectedFlow::ProtectedFlow(const Resolution& resolution, const Policy& policy)
     : resolution_(resolution), policy_(policy) {
+  // DESCRIBE reads the defaults of one known table. A view's are those of the columns behind it.
+  const Table* described = resolution.blocks.size() == 1 ? resolution.described : nullptr;
+  if (described != nullptr && !described->is_view && !policy.protects_a_default(*described)) return;
   for (const Field* field : resolution.fields) {
     if (field->column == nullptr) continue;
     const Protection level = field->hidden ? Protection::secret : policy.protection(*field->table, *field->column);

@@ -15,6 +15,9 @@ class ProtectedFlow {
   void check_uses(const Syntax& syntax) const;
   // A secret is masked where it is read, so that it never leaves its table. Personal data is masked in the result.
   [[nodiscard]] bool masks(const Block& block, const Output& output) const;
+  [[nodiscard]] Protection level_of(const Field& field) const {
+    return taints_.empty() ? Protection::none : taints_[field.id].level;
+  }
   // The names of the result's masked columns.
   [[nodiscard]] std::vector<std::string> masked_names() const;
   // Whether the server still handles protected values, and so could quote one in an error or a warning.

@@ -137,6 +137,7 @@ struct Resolution {
 
   // The rest covers the caller's text, not the views' definitions.
   const Shape* result = nullptr;
+  const Table* described = nullptr;  // By DESCRIBE, SHOW COLUMNS or SHOW INDEX.
   List<const Block*> blocks{&arena};
   List<const Cte*> ctes{&arena};
   List<FieldUse> uses{&arena};

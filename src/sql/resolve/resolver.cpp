@@ -9,7 +9,7 @@ namespace sqlscout::sql {
 
 std::unique_ptr<Resolution> resolve(const Syntax& syntax, const Catalog& catalog, const Policy& policy) {
   auto resolution = std::make_unique<Resolution>();
-  if (syntax.described) readable_table(*syntax.described, catalog, policy);
+  if (syntax.described) resolution->described = &readable_table(*syntax.described, catalog, policy);
   if (syntax.listed_database && !policy.shows_database(*syntax.listed_database)) {
     fail(ErrorKind::unknown_table, "There is no database {} in scope. SHOW DATABASES lists those that are.",
          display_name(*syntax.listed_database));
