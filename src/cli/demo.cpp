@@ -36,8 +36,9 @@ int run_demo(const DemoOptions& options, const Settings& settings) {
     serve_demo(settings);
     return 0;
   }
-  const Command server{.arguments = {platform::own_executable(), "demo", "--serve"},
-                       .environment = settings_as_environment(demo_server_settings(settings))};
+  Command server{.arguments = {platform::own_executable(), "demo", "--serve"},
+                 .environment = settings_as_environment(demo_server_settings(settings))};
+  server.environment["SQLSCOUT_SEARCH_MODEL"] = settings.search.model;  // Here "none" is not the default.
   const std::string question = trim(options.question).empty() ? std::string(demo_question) : options.question;
   const Interruption interruption;
   if (!try_demo_question(question, settings, server, interruption.token())) {

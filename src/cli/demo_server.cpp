@@ -59,6 +59,7 @@ Settings demo_server_settings(const Settings& users) {
   settings.source.policy.databases = {"parking", "pharma"};
   settings.audit.mode = AuditMode::off;  // The demo leaves nothing behind.
   settings.prompts_folder = users.prompts_folder;
+  settings.search = users.search;
   settings.log_level = users.log_level;
   return settings;
 }

@@ -24,13 +24,13 @@ class CommandLine {
   // Returns the subcommand, to add flags to, and the options that those flags should fill.
   template <class Options>
   std::pair<CLI::App&, Options&> add(const std::string& name, const std::string& summary,
-                                     int (*run)(const Options&, const Settings&)) {
+                                     int (*run)(const Options&, const Settings&), const Settings& defaults = {}) {
     CLI::App& command = *app_.add_subcommand(name, summary);
     const auto options = std::make_shared<Options>();
     // Only the chosen subcommand pays for declaring the settings.
     command.preparse_callback([this, &command](std::size_t) { add_settings(command); });
-    command.callback([this, run, options] {
-      const Settings settings = load_settings(flags_, current_environment());
+    command.callback([this, run, options, defaults] {
+      const Settings settings = load_settings(flags_, current_environment(), defaults);
       log::set_level(settings.log_level);
       exit_code_ = run(*options, settings);
     });
@@ -93,7 +93,8 @@ void add_subcommands(CommandLine& line) {
   ask.add_option("question", ask_options.question, "The question, in quotes.")->required();
   ask.add_option("--mcp-config", ask_options.mcp_config, "An mcp.json whose servers to use instead of sqlscout's own.");
 
-  auto [demo, demo_options] = line.add("demo", "Try sqlscout on a throwaway database.", run_demo);
+  auto [demo, demo_options] =
+      line.add("demo", "Try sqlscout on a throwaway database.", run_demo, {.search = {.model = "multilingual"}});
   CLI::Option* const question = demo.add_option("question", demo_options.question, "Your own question, in quotes.");
   demo.add_flag("--serve", demo_options.serve, "Run the MCP server on the demo's data.")->excludes(question);
 }

@@ -138,6 +138,11 @@ std::optional<double> advised_seconds(const HttpResponse& response) {
 
 }  // namespace
 
+bool is_http_url(std::string_view url) {
+  const std::string lower = to_lower(url);
+  return lower.starts_with("http://") || lower.starts_with("https://");
+}
+
 HttpResponse http_post(const HttpRequest& request, const Deadline& deadline,
                        const std::function<bool(std::string_view)>& on_body) {
   start_curl();

@@ -26,6 +26,8 @@ struct HttpResponse {
   std::string transport_error;                 // Why the connection failed or broke, if it did.
 };
 
+bool is_http_url(std::string_view url);
+
 // Hands a 2xx body to `on_body` as it arrives, until that returns false or throws.
 // Fails with ErrorKind::timeout or ErrorKind::cancelled when the deadline passes.
 HttpResponse http_post(const HttpRequest& request, const Deadline& deadline,

@@ -79,8 +79,7 @@ void apply_source(Settings& settings, const auto& find) {
 
 }  // namespace
 
-Settings load_settings(const NamedValues& flags, const NamedValues& environment) {
-  Settings settings;
+Settings load_settings(const NamedValues& flags, const NamedValues& environment, Settings settings) {
   std::string path = given_under(flags, "--config").text;
   if (path.empty()) path = given_under(environment, config_variable).text;
   if (!path.empty()) {
@@ -90,6 +89,11 @@ Settings load_settings(const NamedValues& flags, const NamedValues& environment)
   apply_source(settings,
                [&](const Setting& setting) { return given_under(environment, std::string(setting.variable)); });
   apply_source(settings, [&](const Setting& setting) { return given_under(flags, setting.flag()); });
+  // The host's key goes only to the host's server.
+  if (SearchSettings& search = settings.search; search.model.starts_with("openai:") && search.base_url.empty()) {
+    search.base_url = settings.model.openai_base_url;
+    if (search.api_key.empty()) search.api_key = settings.model.openai_api_key;
+  }
   return settings;
 }
 

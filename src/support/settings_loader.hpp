@@ -11,7 +11,8 @@ namespace sqlscout {
 using NamedValues = std::map<std::string, std::string>;
 
 // `flags` are under their full names: "--max-rows", "--config". No file is read unless a flag or variable names it.
-Settings load_settings(const NamedValues& flags, const NamedValues& environment);
+// `settings` holds the defaults.
+Settings load_settings(const NamedValues& flags, const NamedValues& environment, Settings settings = {});
 
 NamedValues current_environment();
 

@@ -39,6 +39,18 @@ SettingField dsn_field() {
           parse, [](const Settings&) { return std::string(); }};
 }
 
+// The fixed words may be in any letter case; a folder and a model's name keep theirs.
+SettingField search_model_field() {
+  const auto parse = [](std::string_view given) {
+    std::string value(trim(given));
+    const std::string lower = to_lower(value);
+    if (lower == "none" || lower == "english" || lower == "multilingual") value = lower;
+    if (lower.starts_with("openai:")) value.replace(0, value.find(':'), "openai");
+    return std::optional(value);
+  };
+  return fields::custom(&SearchSettings::model, SettingField::Shape::single, "text", parse, std::identity());
+}
+
 std::vector<Setting> declare_settings() {
   using namespace fields;
   constexpr bool secret = true;
@@ -84,7 +96,7 @@ std::vector<Setting> declare_settings() {
        "Estimated rows examined, above which a query is refused."},
       {"max_connections", "SQLSCOUT_MAX_CONNECTIONS", number(&Limits::max_connections, 1UZ, 256UZ),
        "Connections for queries, opened when needed."},
-      {"search_model", "SQLSCOUT_SEARCH_MODEL", text(&SearchSettings::model),
+      {"search_model", "SQLSCOUT_SEARCH_MODEL", search_model_field(),
        "The embedding model that lets search match by meaning: `none`, `english`, `multilingual`, a folder, or "
        "`openai:NAME`."},
       {"search_base_url", "SQLSCOUT_SEARCH_BASE_URL", text(&SearchSettings::base_url),

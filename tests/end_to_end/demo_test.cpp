@@ -27,6 +27,7 @@ class DemoRun {
     command = {{SQLSCOUT_BUILD_DIR "/sqlscout", "demo"}, settings_as_environment({}), folder_ + "/output"};
     command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
     command.environment["TMPDIR"] = temporary();
+    command.environment["SQLSCOUT_SEARCH_MODEL"] = "none";
     for (const auto& [name, value] : variables) command.environment[name] = value;
   }
   ~DemoRun() { std::filesystem::remove_all(folder_); }

@@ -86,7 +86,7 @@ std::vector<StandInModel::Request> StandInModel::requests() const {
 
 void StandInModel::serve(int connection) {
   std::string received;
-  const auto body = [&] { return received.substr(received.find("\r\n\r\n")); };
+  const auto body = [&] { return received.starts_with("GET ") ? "null" : received.substr(received.find("\r\n\r\n")); };
   while (!received.contains("\r\n\r\n") || !nlohmann::json::accept(body())) {
     if (!receive_more(connection, received)) return;
   }

@@ -7,6 +7,7 @@
 #include "support/error.hpp"
 #include "support/http_client.hpp"
 #include "support/log.hpp"
+#include "support/provider_errors.hpp"
 #include "support/terminal.hpp"
 #include "support/text.hpp"
 
@@ -80,7 +81,7 @@ ChatCompletions::ChatCompletions(ModelSettings settings) : settings_(std::move(s
          "OPENAI_API_KEY.",
          settings_.name.empty() ? "SQLSCOUT_MODEL" : "OPENAI_BASE_URL");
   }
-  if (!matches_pattern("http://*", to_lower(url)) && !matches_pattern("https://*", to_lower(url))) {
+  if (!is_http_url(url)) {
     fail(ErrorKind::configuration,
          "OPENAI_BASE_URL must start with http:// or https://, as in http://localhost:11434/v1.");
   }
@@ -149,13 +150,8 @@ void ChatCompletions::give_up(const HttpResponse& response, const std::string& c
     fail(ErrorKind::model, "Cannot reach the model: {}. Check OPENAI_BASE_URL, and that the server is running.",
          response.transport_error);
   }
-  std::string cause = complaint.empty() ? response.transport_error : complaint;
-  // Some servers quote the key that they reject.
-  const std::string& key = settings_.openai_api_key;
-  constexpr std::size_t shortest_secret = 8;  // Local servers are given words such as "ollama".
-  for (std::size_t at = 0; key.size() >= shortest_secret && (at = cause.find(key, at)) != std::string::npos; ++at) {
-    cause.replace(at, key.size(), "[key]");
-  }
+  const std::string cause =
+      without_key(complaint.empty() ? response.transport_error : complaint, settings_.openai_api_key);
   const std::string status = response.status / 100 == 2 ? "" : fmt::format(" with HTTP {}", response.status);
   fail(ErrorKind::model, "The model failed{}: {}\n{}", status, cause, advice_for(response.status));
 }

@@ -1,6 +1,7 @@
 #include "host/models/chat_stream.hpp"
 
 #include "support/error.hpp"
+#include "support/provider_errors.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::host {
@@ -96,17 +97,6 @@ ModelReply ChatStream::reply() const {
   if (thoughts_) reply.message.provider_data = json_line({{"reasoning_content", *thoughts_}});
   std::erase_if(reply.message.calls, [](const ToolCall& call) { return call.name.empty(); });
   return reply;
-}
-
-std::string provider_error_text(std::string_view body) {
-  constexpr std::size_t max_shown_bytes = 600;
-  const Json parsed = parse_json(body);
-  const Json& object = parsed.is_array() && !parsed.empty() ? parsed.front() : parsed;
-  for (const std::string& text : {text_member(member(object, "error"), "message"), text_member(object, "error"),
-                                  text_member(object, "message")}) {
-    if (!text.empty()) return std::string(utf8_prefix(text, max_shown_bytes));
-  }
-  return std::string(utf8_prefix(trim(body), max_shown_bytes));
 }
 
 }  // namespace sqlscout::host

@@ -48,7 +48,4 @@ class ChatStream {
   std::string error_;
 };
 
-// The message in an error body, whichever of the providers' shapes it has.
-std::string provider_error_text(std::string_view body);
-
 }  // namespace sqlscout::host

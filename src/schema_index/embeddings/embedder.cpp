@@ -7,7 +7,6 @@
 #include "schema_index/embeddings/model.hpp"
 #include "schema_index/embeddings/vector_cache.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
 
 namespace sqlscout::schema_index {
 namespace {
@@ -21,7 +20,7 @@ class CachingEmbedder final : public Embedder {
   Vectors embed_schema(std::span<const std::string> texts, const std::stop_token& stop) override {
     constexpr std::size_t texts_in_step = 256;
     const Deadline until_stopped{Deadline::Clock::time_point::max(), stop};
-    VectorCache cache(settings_, model_->identity());
+    VectorCache cache(settings_, model_->identity(until_stopped));
     Vectors all;
     for (std::size_t start = 0; start < texts.size(); start += texts_in_step) {
       if (stop.stop_requested()) fail(ErrorKind::cancelled, "Cancelled.");
@@ -53,7 +52,10 @@ class CachingEmbedder final : public Embedder {
 
 std::unique_ptr<EmbeddingModel> open_embedding_model(const SearchSettings& settings, const std::stop_token& stop,
                                                      const std::function<void(const std::string&)>& report) {
-  if (const auto known = hub_model_named(to_lower(settings.model))) {
+  if (settings.model.starts_with("openai:")) {
+    return open_remote_model(settings.model.substr(settings.model.find(':') + 1), settings);
+  }
+  if (const auto known = hub_model_named(settings.model)) {
     return open_local_model(fetch_model(*known, settings, stop, report));
   }
   if (!std::filesystem::is_directory(settings.model)) {

@@ -93,12 +93,13 @@ class ModelDownload {
              folder_.string(), file.size / megabyte);
       }
       const std::size_t from = size;
-      const HttpResponse response = http_get(url, from, deadline_, [&](std::string_view bytes) {
+      HttpResponse response = http_get(url, from, deadline_, [&](std::string_view bytes) {
         out.write(bytes);
         report_progress(file, size, size + bytes.size());
         size += bytes.size();
         return size <= file.size;
       });
+      if (response.status >= 400) response.transport_error.clear();  // libcurl blames the range for any refusal.
       const bool cannot_resume = from > 0 && (response.status == 200 || response.status == 416);
       if (cannot_resume || (response.status / 100 == 2 && response.transport_error.empty())) return;
       const auto delay = retry_delay(response, retries);

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <mutex>
 #include <numbers>
+#include <vector>
 
 #include "support/error.hpp"
 
@@ -34,12 +35,37 @@ decltype(&cblas_sgemm) load_sgemm() {
   return reinterpret_cast<decltype(&cblas_sgemm)>(::dlsym(library, "cblas_sgemm"));
 }
 
+// OpenBLAS first copies both matrices, which for a question takes as long as multiplying them. With AVX-512 it does
+// not for products up to this size, so the weights are handed over in such slices.
+constexpr std::size_t small_product = 1'000'000;
+
+bool has_small_product_kernels() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx512vl") != 0;
+#else
+  return false;
+#endif
+}
+
 void product(Input left, Input right, CBLAS_TRANSPOSE right_form, Output out, float scale, float keep) {
   static const auto sgemm = load_sgemm();
   const auto size = [](std::size_t count) { return static_cast<blasint>(count); };
   const Turn turn;
   sgemm(CblasRowMajor, CblasNoTrans, right_form, size(out.rows), size(out.columns), size(left.columns), scale,
         left.values, size(left.stride), right.values, size(right.stride), keep, out.values, size(out.stride));
+}
+
+// out = inᵀ + keep × out, in strips that stay in the cache.
+void transpose(Input in, Output out, float keep) {
+  constexpr std::size_t strip = 64;
+  for (std::size_t start = 0; start < out.columns; start += strip) {
+    const std::size_t end = std::min(out.columns, start + strip);
+    for (std::size_t row = 0; row < out.rows; ++row) {
+      float* const values = out.values + row * out.stride;
+      for (std::size_t i = start; i < end; ++i)
+        values[i] = in.values[i * in.stride + row] + (keep == 0 ? 0 : keep * values[i]);
+    }
+  }
 }
 
 // e^x for x ≤ 0, within 3e-7 of its value. Unlike std::exp it has no branch or call, so loops over it are vectorised.
@@ -75,7 +101,26 @@ Turn::~Turn() {
 void multiply(Input left, Input right, Output out) { product(left, right, CblasNoTrans, out, 1, 0); }
 
 void multiply_transposed(Input left, Input right, Output out, float scale, float keep) {
-  product(left, right, CblasTrans, out, scale, keep);
+  const bool few_rows = left.rows <= 64 && left.rows * left.columns * right.rows > small_product;
+  if (!few_rows || !has_small_product_kernels()) {
+    product(left, right, CblasTrans, out, scale, keep);
+    return;
+  }
+  // It computes outᵀ = right × leftᵀ, the one form that reads the weights straight through.
+  const std::size_t rows = left.rows;
+  thread_local std::vector<float> scratch;
+  scratch.resize(std::max(scratch.size(), rows * (left.columns + out.columns)));
+  float* const turned_left = scratch.data();
+  float* const turned_out = turned_left + rows * left.columns;
+  transpose(left, {turned_left, left.columns, rows}, 0);
+  constexpr std::size_t block = 6;  // The rows that its kernel takes at once.
+  const std::size_t slice = std::max(block, small_product / (rows * left.columns) / block * block);
+  for (std::size_t at = 0; at < right.rows; at += slice) {
+    const std::size_t count = std::min(slice, right.rows - at);
+    product({right.values + at * right.stride, count, right.columns, right.stride}, {turned_left, left.columns, rows},
+            CblasNoTrans, {turned_out + at * rows, count, rows}, scale, 0);
+  }
+  transpose({turned_out, out.columns, rows}, out, keep);
 }
 
 SQLSCOUT_FOR_EACH_PROCESSOR void add_to_rows(std::span<float> rows, std::span<const float> row) {

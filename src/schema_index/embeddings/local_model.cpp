@@ -13,7 +13,7 @@ class LocalModel final : public EmbeddingModel {
   explicit LocalModel(const std::string& folder)
       : folder_(read_model_folder(folder)), encoder_(folder_.shape, folder_.weights_path) {}
 
-  [[nodiscard]] std::string identity() const override { return folder_.identity; }
+  [[nodiscard]] std::string identity(const Deadline& /*deadline*/) override { return folder_.identity; }
 
   Vectors embed(std::span<const std::string> texts, const Deadline& deadline) override {
     constexpr std::size_t batch_tokens = 384;         // Enough to pay for reading the weights, and still in cache.

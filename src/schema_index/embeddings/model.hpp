@@ -15,11 +15,13 @@ class EmbeddingModel {
   virtual ~EmbeddingModel() = default;
 
   // Differs whenever the same text may get another vector.
-  [[nodiscard]] virtual std::string identity() const = 0;
+  [[nodiscard]] virtual std::string identity(const Deadline& deadline) = 0;
   virtual Vectors embed(std::span<const std::string> texts, const Deadline& deadline) = 0;
 };
 
 // A sentence-transformers model of the BERT kind, run in this process.
 std::unique_ptr<EmbeddingModel> open_local_model(const std::string& folder);
+// A model behind an OpenAI-compatible API.
+std::unique_ptr<EmbeddingModel> open_remote_model(const std::string& name, const SearchSettings& settings);
 
 }  // namespace sqlscout::schema_index
