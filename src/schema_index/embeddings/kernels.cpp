@@ -140,7 +140,6 @@ SQLSCOUT_FOR_EACH_PROCESSOR void add_and_gelu(std::span<float> rows, std::span<c
 SQLSCOUT_FOR_EACH_PROCESSOR void softmax_rows(std::span<float> rows, std::size_t width) {
   for (float* values = rows.data(); values != rows.data() + rows.size(); values += width) {
     float largest = values[0];
-#pragma omp simd reduction(max : largest)
     for (std::size_t i = 0; i < width; ++i) largest = values[i] > largest ? values[i] : largest;
     for (std::size_t i = 0; i < width; ++i) values[i] = exp_of_negative(values[i] - largest);
     float sum = 0;
