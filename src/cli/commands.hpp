@@ -14,6 +14,12 @@ struct AskOptions {
 };
 int run_ask(const AskOptions& options, const Settings& settings);
 
+struct NotesOptions {
+  std::string action;  // "init" or "check".
+  std::string folder;
+};
+int run_notes(const NotesOptions& options, const Settings& settings);
+
 struct DemoOptions {
   std::string question;
   bool serve = false;

@@ -12,6 +12,9 @@
 
 namespace sqlscout::cli {
 
+// Where the demo with this login has put its notes.
+std::string demo_notes_folder(const Login& login);
+
 class DemoDatabase {
  public:
   DemoDatabase();

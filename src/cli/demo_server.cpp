@@ -39,6 +39,7 @@ class DemoToolbox : public tools::Toolbox {
     Login login = database_.login(call.stop);
     const std::scoped_lock lock(mutex_);
     if (!connected_) {
+      settings_.source.notes_folder = demo_notes_folder(login);
       settings_.source.login = std::move(login);
       connected_ = std::make_unique<Toolbox>(settings_);
     }

@@ -93,6 +93,11 @@ void add_subcommands(CommandLine& line) {
   ask.add_option("question", ask_options.question, "The question, in quotes.")->required();
   ask.add_option("--mcp-config", ask_options.mcp_config, "An mcp.json whose servers to use instead of sqlscout's own.");
 
+  auto [notes, notes_options] =
+      line.add("notes", "Draft the team's notes, or check them against the schema.", run_notes);
+  notes.add_option("action", notes_options.action, "What to do.")->required()->check(CLI::IsMember({"init", "check"}));
+  notes.add_option("folder", notes_options.folder, "The notes. By default SQLSCOUT_NOTES, or else ./notes.");
+
   auto [demo, demo_options] =
       line.add("demo", "Try sqlscout on a throwaway database.", run_demo, {.search = {.model = "multilingual"}});
   CLI::Option* const question = demo.add_option("question", demo_options.question, "Your own question, in quotes.");

@@ -227,12 +227,17 @@ class TableGatherer {
 
 }  // namespace
 
-std::vector<std::string> read_databases(Session& session, const sql::Policy& policy, const Deadline& deadline) {
+std::vector<std::string> read_all_databases(Session& session, const Deadline& deadline) {
   std::vector<std::string> databases;
-  session.connection().for_each_row("SELECT SCHEMA_NAME FROM information_schema.SCHEMATA", deadline, [&](Row row) {
-    if (policy.shows_database(row[0])) databases.emplace_back(row[0]);
-  });
+  session.connection().for_each_row("SELECT SCHEMA_NAME FROM information_schema.SCHEMATA", deadline,
+                                    [&](Row row) { databases.emplace_back(row[0]); });
   std::ranges::sort(databases);
+  return databases;
+}
+
+std::vector<std::string> read_databases(Session& session, const sql::Policy& policy, const Deadline& deadline) {
+  std::vector<std::string> databases = read_all_databases(session, deadline);
+  std::erase_if(databases, [&](const std::string& name) { return !policy.shows_database(name); });
   return databases;
 }
 

@@ -12,7 +12,9 @@
 
 namespace sqlscout::db {
 
-// The databases in scope, sorted.
+// All that the account can see, sorted.
+std::vector<std::string> read_all_databases(Session& session, const Deadline& deadline);
+// Those in scope.
 std::vector<std::string> read_databases(Session& session, const sql::Policy& policy, const Deadline& deadline);
 
 // Each of these returns the tables that exist, sorted by name.

@@ -55,6 +55,12 @@ std::shared_ptr<const Listing> Schema::listing(Freshness freshness, const Deadli
   return loaded;
 }
 
+std::vector<std::string> Schema::all_databases(const Deadline& deadline) {
+  std::vector<std::string> databases;
+  parts_->pool.use(deadline, [&](Session& session) { databases = read_all_databases(session, deadline); });
+  return databases;
+}
+
 bool Schema::has_more_tables_than(std::size_t count, const Deadline& deadline) {
   const auto policy = parts_->pool.policy(deadline);
   bool more = false;

@@ -36,6 +36,9 @@ class Schema {
 
   std::shared_ptr<const Listing> listing(Freshness freshness, const Deadline& deadline);
 
+  // In scope or not. Asks the server each time.
+  std::vector<std::string> all_databases(const Deadline& deadline);
+
   // Asks the server each time, yet is far quicker than a first listing.
   bool has_more_tables_than(std::size_t count, const Deadline& deadline);
 

@@ -1,5 +1,8 @@
 #include "support/files.hpp"
 
+#include <unistd.h>
+
+#include <atomic>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
@@ -24,6 +27,26 @@ std::string read_text_file(const std::string& path) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
   return text;
+}
+
+bool write_new_file(const std::string& path, std::string_view text) {
+  namespace fs = std::filesystem;
+  static std::atomic<unsigned> count;
+  std::error_code error;
+  if (fs::exists(path, error)) return false;
+  const fs::path folder = fs::absolute(path).parent_path();
+  const fs::path unfinished = folder / fmt::format(".unfinished-{}-{}", ::getpid(), ++count);
+  fs::create_directories(folder, error);
+  if (!error && !(std::ofstream(unfinished, std::ios::binary) << text).flush())
+    error = {errno, std::generic_category()};
+  // Unlike a rename, a link never replaces a file.
+  if (!error) fs::create_hard_link(unfinished, path, error);
+  std::error_code ignored;
+  fs::remove(unfinished, ignored);
+  if (error && error != std::errc::file_exists) {
+    fail(ErrorKind::configuration, "Cannot write {}: {}. Check the folder.", path, error.message());
+  }
+  return !error;
 }
 
 }  // namespace sqlscout

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace sqlscout {
 
 // A UTF-8 file's text, without the byte-order mark that Windows adds. Fails with the path and the reason.
 std::string read_text_file(const std::string& path);
+
+// Creates the file, and its folders, so that a reader sees all of it or nothing. False if it was there already.
+bool write_new_file(const std::string& path, std::string_view text);
 
 }  // namespace sqlscout

@@ -34,6 +34,7 @@ bool has_usual_filter(const Section& section) {
 std::vector<Note> bind_some(Context& context, const Notebook& notebook, std::span<const sql::TableName> tables,
                             bool only_filters) {
   std::vector<std::string> lower_names;
+  lower_names.reserve(tables.size());
   for (const sql::TableName& table : tables) lower_names.push_back(to_lower(table.name));
   std::vector<const Section*> sections;
   for (const auto& file : notebook.files) {
@@ -48,7 +49,8 @@ std::vector<Note> bind_some(Context& context, const Notebook& notebook, std::spa
   const auto listing = context.schema().listing(db::Freshness::usual, context.deadline());
   sql::Catalog listed(policy.dialect().folds_table_names);
   for (const sql::Table& table : listing->tables) listed.add({listing, &table});
-  const schema_index::NoteBinder by_name{listed, policy, false};
+  const std::vector<std::string> databases = context.schema().all_databases(context.deadline());
+  const schema_index::NoteBinder by_name{listed, policy, databases, false};
   std::set<sql::TableName> needed;
   std::erase_if(sections, [&](const Section* section) {
     const std::vector<sql::TableName> named = by_name.tables_named(*section);
@@ -61,7 +63,7 @@ std::vector<Note> bind_some(Context& context, const Notebook& notebook, std::spa
   sql::Catalog catalog = listed;
   for (const auto& table : loaded.tables()) catalog.add(table);
 
-  const schema_index::NoteBinder binder{catalog, policy, false};
+  const schema_index::NoteBinder binder{catalog, policy, databases, false};
   schema_index::BoundNotes bound;
   for (const Section* section : sections) binder.bind(*section, bound);
   return std::move(bound.notes);
@@ -94,7 +96,10 @@ std::shared_ptr<const std::vector<Note>> notes_of(Context& context, const std::s
   auto& cache = context.notes().bound;
   const std::scoped_lock lock(cache.mutex);
   auto& notes = cache.value_for(notebook, whole, policy);
-  if (!notes) notes = std::make_shared<const std::vector<Note>>(bind_notebook(*notebook, *whole, *policy).notes);
+  if (!notes) {
+    const std::vector<std::string> databases = context.schema().all_databases(context.deadline());
+    notes = std::make_shared<const std::vector<Note>>(bind_notebook(*notebook, {*whole, *policy, databases}).notes);
+  }
   return notes;
 }
 

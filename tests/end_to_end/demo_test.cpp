@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "end_to_end/program_run.hpp"
 #include "harness/catch.hpp"
 #include "harness/servers.hpp"
 #include "harness/stand_in_model.hpp"
@@ -69,8 +70,14 @@ class DemoRun {
 
 TEST_CASE("the demo data adds up, and is the same on every server") {
   TestServer server(GENERATE(from_range(flavours())));
-  for (const EmbeddedFile& file : embedded_demo()) server.run(file.text);
+  for (const EmbeddedFile& file : embedded_demo()) {
+    if (file.path.ends_with(".sql")) server.run(file.text);
+  }
   INFO(server.name());
+
+  const ProgramRun check({"notes", "check", SQLSCOUT_SOURCE_DIR "/demo/notes"}, server.environment());
+  CHECK(check.exit_code == 0);
+  CHECK_THAT(check.output, has("Files: 5.") && !has("notice") && !has("error:"));
 
   CHECK(server.value("SELECT SUM(quantity * unit_price) FROM pharma.sales_order_items") == "5954515.20");
   CHECK(server.value("SELECT SUM(received_amount) FROM parking.daily_income") == "119262.80");
@@ -146,6 +153,8 @@ TEST_CASE("the repository's mcp.json serves the demo") {
     const host::ToolReply reply =
         client.call_tool("execute_readonly_sql", {{"sql", "SELECT COUNT(*) FROM parking.vehicle"}}, deadline);
     CHECK_THAT(reply.text, has("\n612"));
+    CHECK_THAT(client.call_tool("get_table_schema", {{"table_names", {"parking.daily_income"}}}, deadline).text,
+               has("received = cash + WeChat + Alipay"));
   }
   CHECK(run.is_tidy());
 }

@@ -1,7 +1,9 @@
 #include "schema_index/notes/binding.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "schema_index/notes/condition.hpp"
 #include "schema_index/notes/joins.hpp"
 #include "schema_index/notes/subjects.hpp"
 #include "sql/guard.hpp"
@@ -33,21 +35,6 @@ std::string_view first_piece(std::string_view text) {
     if (at != std::string_view::npos && at > most.size() / 2) return most.substr(0, at + stop.size());
   }
   return most;
-}
-
-// The first code span, or else all of the text. A span may itself hold names in backticks.
-std::string condition_in(std::string_view value) {
-  if (value.starts_with("``") || !value.starts_with('`')) {
-    if (value.starts_with("``")) value = value.substr(1, value.rfind('`') - 1);
-    for (const std::string_view stop : {".", "。", ";"}) {
-      if (value.ends_with(stop)) value.remove_suffix(stop.size());
-    }
-    return std::string(value);
-  }
-  const std::string_view span = value.substr(1, value.find('`', 1) - 1);
-  const std::string_view rest = trim(value.substr(std::min(value.size(), span.size() + 2)));
-  const bool is_quoted_name = !rest.empty() && span.find_first_of(" =<>(") == std::string_view::npos;
-  return std::string(is_quoted_name ? value : span);
 }
 
 class SectionBinder {
@@ -105,8 +92,9 @@ class SectionBinder {
       if (meaning.kind == NameMeaning::Kind::found) continue;
       const std::string& word = name.parts[0];
       // Values are put in backticks too, so only the style of a name tells that one has gone.
-      const bool looks_like_name = binder_.is_whole && name.fills_backticks && word.contains('_') &&
-                                   name.in(text) == word && !binder_.names.is_known(word);
+      const bool looks_like_name =
+          name.fills_backticks && (name.parts.size() > 1 || (binder_.is_whole && word.contains('_') &&
+                                                             name.in(text) == word && !binder_.names.is_known(word)));
       meaning = binder_.names.meaning_of(name, around, looks_like_name);
     }
     return names;
@@ -123,41 +111,25 @@ class SectionBinder {
     }
   }
 
-  [[nodiscard]] std::string place_of(const Passage& passage, std::string_view text, const WrittenName& name) const {
-    return place_in(section_,
-                    passage.line + static_cast<std::size_t>(std::ranges::count(text.substr(0, name.begin), '\n')));
-  }
-
-  // In code, an unknown qualifier is an alias, unless a table's name belongs there.
   bool withholds(const Passage& passage, std::string_view text, std::span<const ReadName> names) {
-    const bool is_code = passage.kind == Kind::code || passage.kind == Kind::query;
-    std::string_view previous;
-    for (const auto& [name, meaning] : names) {
-      const bool may_be_table =
-          !is_code || name.parts.size() > 2 ||
-          std::ranges::count(
-              std::initializer_list<std::string_view>{"from", "join", "table", "into", "update", "references"},
-              previous) > 0;
-      const bool is_in_link = name.begin > 0 && (text[name.begin - 1] == '/' || text[name.begin - 1] == '@');
-      previous = name.parts[0];
-      if (meaning.kind == NameMeaning::Kind::hidden ||
-          (meaning.kind == NameMeaning::Kind::foreign && may_be_table && !is_in_link)) {
-        out_.problems.push_back(problem_with(place_of(passage, text, name), name.in(text), meaning.kind));
-        return true;
-      }
-    }
-    return false;
+    const auto hidden =
+        std::ranges::find(names, NameMeaning::Kind::hidden, [](const ReadName& name) { return name.meaning.kind; });
+    if (hidden == names.end()) return false;
+    out_.problems.push_back(
+        problem_with(place_in(section_, passage.line), hidden->written.in(text), hidden->meaning.kind));
+    return true;
   }
 
   void add(const Passage& passage) {
     if (passage.kind == Kind::about) return;
     if (passage.kind == Kind::definition) return add_definition(passage);
-    if (passage.kind == Kind::question) end_note();
+    if (passage.kind == Kind::question || (passage.kind == Kind::query && note_.is_overview && !note_.text.empty()))
+      end_note();
     const std::vector<ReadName> names = read(passage.text);
-    if (withholds(passage, passage.text, names)) {
-      if (passage.kind == Kind::query) start_note();  // What led up to it goes with it.
-      return;
-    }
+    const bool is_withheld = withholds(passage, passage.text, names);
+    if (passage.kind == Kind::question) lacks_question_ = is_withheld;
+    if (passage.kind == Kind::query && (std::exchange(lacks_question_, false) || is_withheld)) return end_note();
+    if (is_withheld) return;
     if (passage.kind == Kind::query) return add_query(passage, names);
     if (passage.kind == Kind::question) {
       note_.title = passage.value;
@@ -203,14 +175,16 @@ class SectionBinder {
 
   // A row that defines a table or a column is a note of its own.
   void add_definition(const Passage& row) {
-    const std::string text = fmt::format("{}: {}", row.value, row.text);
+    const std::string text = row.value.empty() ? row.text : fmt::format("{}: {}", row.value, row.text);
     const std::vector<ReadName> names = read(text);
     if (withholds(row, text, names)) return;
     const std::vector<WrittenName> key = binder_.names.names_in(row.value);
-    const NameMeaning meaning =
-        key.size() == 1 ? binder_.names.meaning_of(key[0], topic_.around, row.defines_name) : NameMeaning{};
-    if (meaning.kind == NameMeaning::Kind::word)
-      return add_text(row, row.value.empty() ? row.text : text, row.value.empty() ? read(row.text) : names);
+    NameMeaning meaning;
+    if (key.size() == 1) {
+      const bool has_unknown_table = topic_.around.tables.empty() && binder_.names.is_known(key[0].parts.back());
+      meaning = binder_.names.meaning_of(key[0], topic_.around, row.defines_name && !has_unknown_table);
+    }
+    if (meaning.kind == NameMeaning::Kind::word) return add_text(row, text, names);
     if (withholds(row, row.value, std::vector<ReadName>{{key[0], meaning}})) return;
     Note interrupted = std::move(note_);
     start_note(row.line);
@@ -249,7 +223,7 @@ class SectionBinder {
     }
     const std::string condition = condition_in(passage.value);
     const auto fits_table = [&](const sql::Table* table) {
-      return fits(passage, fmt::format("SELECT 1 FROM {} WHERE {}", sql::quote_name(table->id), condition),
+      return fits(passage, fmt::format("SELECT 1 FROM {} WHERE ({})", sql::quote_name(table->id), condition),
                   "The usual filter");
     };
     if (!std::ranges::all_of(topic_.around.tables, fits_table)) return;
@@ -262,6 +236,7 @@ class SectionBinder {
   BoundNotes& out_;
   Topic topic_;
   Note note_;
+  bool lacks_question_ = false;  // It was withheld, and its SQL would be served under the wrong title.
 };
 
 // What does not fit is still found by search. A file that is all overview comes first.
@@ -301,10 +276,8 @@ std::vector<sql::TableName> NoteBinder::tables_named(const Section& section) con
   return {tables.begin(), tables.end()};
 }
 
-BoundNotes bind_notebook(const Notebook& notebook, const sql::Catalog& whole, const sql::Policy& policy) {
+BoundNotes bind_notebook(const Notebook& notebook, const NoteBinder& binder) {
   BoundNotes bound{.problems = notebook.unread};
-  if (notebook.files.empty()) return bound;
-  const NoteBinder binder{whole, policy};
   for (const auto& file : notebook.files) {
     for (const Section& section : *file) binder.bind(section, bound);
   }

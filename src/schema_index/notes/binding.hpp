@@ -14,15 +14,16 @@ struct BoundNotes {
 struct NoteBinder {
   const sql::Catalog& catalog;
   const sql::Policy& policy;
+  std::span<const std::string> databases;  // All of the server's, in scope or not.
   // Otherwise `catalog` has every table's name, but only some tables' columns.
   bool is_whole = true;
-  CatalogNames names{catalog, policy};
+  CatalogNames names{catalog, policy, databases};
 
   void bind(const Section& section, BoundNotes& out) const;
   // The tables whose columns bind() will look at.
   [[nodiscard]] std::vector<sql::TableName> tables_named(const Section& section) const;
 };
 
-BoundNotes bind_notebook(const Notebook& notebook, const sql::Catalog& whole, const sql::Policy& policy);
+BoundNotes bind_notebook(const Notebook& notebook, const NoteBinder& binder);
 
 }  // namespace sqlscout::schema_index

@@ -24,6 +24,29 @@ std::size_t front_matter_size(std::string_view text) {
   return end == std::string_view::npos ? 0 : end + 1 + fence.size();
 }
 
+std::string with_line_feeds(std::string_view text) {
+  std::string fed(text);
+  for (std::size_t i = 0; i < fed.size(); ++i) {
+    if (fed[i] == '\r' && fed[i + 1] != '\n') fed[i] = '\n';
+  }
+  return fed;
+}
+
+// GitHub takes |-|:-:| below a table's header, but md4c 0.4 needs three dashes in each cell.
+std::string with_wide_table_rules(std::string_view text) {
+  std::string wide;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+    const bool is_rule = line.contains('|') && line.find_first_not_of("|-: \t\r\n") == std::string_view::npos;
+    for (const char c : line) {
+      if (is_rule && c == '-' && !wide.ends_with('-')) wide += "--";
+      wide += c;
+    }
+    text.remove_prefix(line.size());
+  }
+  return wide;
+}
+
 std::string_view decoded_entity(std::string_view entity) {
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 6> common{
       {{"&lt;", "<"}, {"&gt;", ">"}, {"&amp;", "&"}, {"&quot;", "\""}, {"&#39;", "'"}, {"&nbsp;", " "}}};
@@ -148,8 +171,9 @@ std::vector<MarkdownBlock> read_markdown(std::string_view text) {
     collector_at(self).add(type, {start, size});
     return 0;
   };
-  BlockCollector collector(text);
-  const std::string_view body = text.substr(front_matter_size(text));
+  const std::string source = with_wide_table_rules(with_line_feeds(text));
+  BlockCollector collector(source);
+  const std::string_view body = std::string_view(source).substr(front_matter_size(source));
   if (md_parse(body.data(), static_cast<MD_SIZE>(body.size()), &parser, &collector) != 0) {
     fail(ErrorKind::configuration, "It cannot be read as Markdown. Split it into smaller files.");
   }

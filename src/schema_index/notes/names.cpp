@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "schema_index/visible.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::schema_index {
@@ -34,14 +35,22 @@ bool is_ordinary_ending(const std::string& part) {
 
 }  // namespace
 
-CatalogNames::CatalogNames(const sql::Catalog& catalog, const sql::Policy& policy) : policy_(policy) {
+CatalogNames::CatalogNames(const sql::Catalog& catalog, const sql::Policy& policy,
+                           std::span<const std::string> databases)
+    : catalog_(catalog), policy_(policy) {
+  for (const std::string& database : databases) {
+    const std::string name = to_lower(database);
+    add_unusual(name);
+    if (policy.shows_database(database)) {
+      databases_.emplace(name, database);
+    } else if (!sql::is_catalog_database(database)) {
+      hidden_databases_.insert(name);
+    }
+  }
   for (const auto& table : catalog.tables()) {
     const std::string name = to_lower(table->id.name);
     tables_[name].push_back(table.get());
     add_unusual(name);
-    if (databases_.emplace(to_lower(table->id.database), table->id.database).second) {
-      add_unusual(to_lower(table->id.database));
-    }
     if (!policy.shows(table->id)) continue;
     for (const sql::Column& column : table->columns) {
       const bool is_shown = !policy.has_column_rules() || policy.shows(table->id, column.name);
@@ -51,6 +60,13 @@ CatalogNames::CatalogNames(const sql::Catalog& catalog, const sql::Policy& polic
       for (const std::string& label : column.labels()) known_.insert(to_lower(label));
     }
   }
+}
+
+bool CatalogNames::shows(const sql::Table& table, const sql::Column& column) const {
+  if (!table.is_view || !policy_.has_column_rules()) return policy_.shows(table.id, column.name);
+  // A view's column is hidden with the columns behind it.
+  const auto shown = visible(std::make_shared<sql::Table>(table), catalog_, policy_);
+  return shown && shown->find_column(column.name) != nullptr;
 }
 
 void CatalogNames::add_unusual(const std::string& name) {
@@ -130,7 +146,7 @@ NameMeaning CatalogNames::as_column(std::span<const sql::Table* const> tables, c
     const sql::Column* column = table->find_column(name);
     if (column == nullptr) continue;
     meaning.kind = NameMeaning::Kind::hidden;
-    if (policy_.shows(table->id, column->name)) meaning.subjects.push_back({table->id, column->name});
+    if (shows(*table, *column)) meaning.subjects.push_back({table->id, column->name});
   }
   if (!meaning.subjects.empty()) meaning.kind = NameMeaning::Kind::found;
   return meaning;
@@ -157,11 +173,13 @@ NameMeaning CatalogNames::of_bare(const std::string& name, const Surroundings& a
   }
   if (column.kind == found) return column;
   if (hidden_columns_.contains(name) && !known_.contains(name)) return {hidden};
+  if (is_name && is_hidden_database(name)) return {hidden};
   if (!is_name || is_database(name)) return {};
   return around.tables.empty() ? as_absent(name, {}) : NameMeaning{missing};
 }
 
-NameMeaning CatalogNames::of_qualified(std::span<const std::string> parts, const Surroundings& around) const {
+NameMeaning CatalogNames::of_qualified(std::span<const std::string> parts, const Surroundings& around,
+                                       bool is_name) const {
   using enum NameMeaning::Kind;
   const bool has_database = is_database(parts[0]) && (parts.size() > 2 || !tables_.contains(parts[0]) ||
                                                       !tables_named(parts[1], parts[0], around).empty());
@@ -169,13 +187,14 @@ NameMeaning CatalogNames::of_qualified(std::span<const std::string> parts, const
   const std::span<const std::string> rest = parts.subspan(has_database ? 1 : 0);
   const auto tables = tables_named(rest[0], database, around);
   if (tables.empty()) {
+    if (is_hidden_database(parts[0])) return {hidden};
     if (is_ordinary_ending(parts.back())) return {};
     if (has_database) return as_absent(rest[0], database);
     if (sql::is_catalog_database(parts[0])) return {};
     // The qualifier may be an alias.
     NameMeaning column = parts.size() == 2 ? as_column(around.tables, parts[1]) : NameMeaning{};
-    if (column.kind != word) return column;
-    return policy_.shows_database(parts[0]) ? as_absent(parts[0], {}) : NameMeaning{foreign};
+    if (column.kind == hidden || (column.kind == found && !parts[0].contains('_'))) return column;
+    return is_name && parts[0].size() > 1 ? as_absent(parts[0], {}) : NameMeaning{};
   }
   NameMeaning table = as_tables(tables);
   if (rest.size() == 1 || table.kind == hidden) return table;
@@ -188,7 +207,7 @@ NameMeaning CatalogNames::of_qualified(std::span<const std::string> parts, const
 
 NameMeaning CatalogNames::meaning_of(const WrittenName& name, const Surroundings& around, bool is_name) const {
   if (name.parts.size() == 1) return of_bare(name.parts[0], around, is_name);
-  NameMeaning meaning = of_qualified(name.parts, around);
+  NameMeaning meaning = of_qualified(name.parts, around, is_name);
   const auto is_hidden = [&](const std::string& part) {
     return of_bare(part, {}, false).kind == NameMeaning::Kind::hidden;
   };

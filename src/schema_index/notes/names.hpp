@@ -29,7 +29,6 @@ struct NameMeaning {
     found,
     missing,
     hidden,
-    foreign,  // Qualified by something unknown: a table that has gone, or a database that is out of scope.
   };
 
   Kind kind = Kind::word;
@@ -44,8 +43,8 @@ struct Surroundings {
 
 class CatalogNames {
  public:
-  // Both must outlive it.
-  CatalogNames(const sql::Catalog& catalog, const sql::Policy& policy);
+  // The first two must outlive it. `databases` are all of the server's, in scope or not.
+  CatalogNames(const sql::Catalog& catalog, const sql::Policy& policy, std::span<const std::string> databases);
 
   [[nodiscard]] std::vector<WrittenName> names_in(std::string_view text) const;
   // With `is_name`, the text's structure says that it is one, so it cannot be just a word.
@@ -53,8 +52,10 @@ class CatalogNames {
   // Whether it is a column, a label or a database anywhere in scope.
   [[nodiscard]] bool is_known(const std::string& word) const { return known_.contains(word) || is_database(word); }
   [[nodiscard]] bool is_database(const std::string& word) const { return databases_.contains(word); }
+  [[nodiscard]] bool is_hidden_database(const std::string& word) const { return hidden_databases_.contains(word); }
 
  private:
+  [[nodiscard]] bool shows(const sql::Table& table, const sql::Column& column) const;
   void add_unusual(const std::string& name);
   [[nodiscard]] std::size_t part_size(std::string_view text, bool in_backticks) const;
   [[nodiscard]] std::vector<const sql::Table*> tables_named(const std::string& name, std::string_view database,
@@ -63,11 +64,14 @@ class CatalogNames {
   [[nodiscard]] NameMeaning as_column(std::span<const sql::Table* const> tables, const std::string& name) const;
   [[nodiscard]] NameMeaning as_absent(const std::string& table, std::string_view database) const;
   [[nodiscard]] NameMeaning of_bare(const std::string& name, const Surroundings& around, bool is_name) const;
-  [[nodiscard]] NameMeaning of_qualified(std::span<const std::string> parts, const Surroundings& around) const;
+  [[nodiscard]] NameMeaning of_qualified(std::span<const std::string> parts, const Surroundings& around,
+                                         bool is_name) const;
 
+  const sql::Catalog& catalog_;
   const sql::Policy& policy_;
   std::unordered_map<std::string, std::vector<const sql::Table*>> tables_;
   std::unordered_map<std::string, std::string> databases_;  // As the server spells them.
+  std::unordered_set<std::string> hidden_databases_;
   std::unordered_set<std::string> known_;
   std::unordered_set<std::string> hidden_columns_;
   // Names that do not end where a word does, such as Chinese ones; and their sizes, by their first two bytes.

@@ -22,6 +22,7 @@ bool is_label_among(std::string_view text, std::string_view labels) {
 
 constexpr std::string_view overview_labels = "|overview|概述|概览|总览|业务概述|";
 constexpr std::string_view synonym_labels = "|synonyms|synonym|aliases|also called|同义词|别名|又称|";
+constexpr std::string_view meaning_labels = "|meaning|description|comment|notes|含义|说明|描述|注释|备注|";
 constexpr std::string_view table_labels = "|table|tables|table name|表|表名|数据表|";
 constexpr std::string_view column_labels = "|column|columns|column name|field|field name|列|列名|字段|字段名|字段名称|";
 
@@ -99,7 +100,8 @@ bool is_saved_query(const MarkdownBlock& block) {
 }
 
 // Any row may define the name in its first cell; a header can say which cells hold names.
-Passage row_passage(const MarkdownBlock& row, std::span<const std::string> header) {
+// A blank under "Table" repeats `last_table`, as a spreadsheet's merged cells do.
+Passage row_passage(const MarkdownBlock& row, std::span<const std::string> header, std::string& last_table) {
   const auto headed = [&](std::string_view labels) {
     const auto found = std::ranges::find_if(header, [&](const auto& cell) { return is_label_among(cell, labels); });
     return found == header.end() ? row.cells.size() : static_cast<std::size_t>(found - header.begin());
@@ -110,15 +112,15 @@ Passage row_passage(const MarkdownBlock& row, std::span<const std::string> heade
   Passage passage{Passage::Kind::definition, row.line};
   passage.defines_name = std::min(table, column) < row.cells.size();
   std::vector<std::string> name;
-  for (const std::size_t i : {table, column}) {
-    if (i < row.cells.size() && !row.cells[i].empty()) name.push_back(row.cells[i]);
-  }
+  if (table < row.cells.size() && !row.cells[table].empty()) last_table = row.cells[table];
+  if (table < row.cells.size() && !last_table.empty()) name.push_back(last_table);
+  if (column < row.cells.size() && !row.cells[column].empty()) name.push_back(row.cells[column]);
   passage.value = passage.defines_name ? join(name, ".") : row.cells.front();
   std::vector<std::string> said;
   for (std::size_t i = passage.defines_name ? 0 : 1; i < row.cells.size(); ++i) {
-    if (i == table || i == column || row.cells[i].empty()) continue;
+    if (i == table || i == column || row.cells[i].empty() || is_label_among(header[i], "|#|no|no.|序号|")) continue;
     if (i == synonyms) passage.synonyms = listed_words(row.cells[i]);
-    const bool needs_label = header.size() > 2 && i < header.size() && !header[i].empty();
+    const bool needs_label = header.size() > 2 && !header[i].empty() && !is_label_among(header[i], meaning_labels);
     said.push_back(needs_label ? fmt::format("{}: {}", header[i], row.cells[i]) : row.cells[i]);
   }
   passage.text = join(said, "; ");
@@ -148,14 +150,16 @@ std::vector<Section> read_sections(const std::string& file, std::string_view mar
   std::vector<Section> sections{{.file = file, .is_overview = file_is_overview}};
   std::vector<unsigned> levels;
   std::vector<std::string> header;
+  std::string last_table;
   for (const MarkdownBlock& block : read_markdown(markdown)) {
     std::vector<Passage>& passages = sections.back().passages;
     if (block.kind != row) header = block.cells;
+    if (block.kind == row) header.resize(block.cells.size());  // An empty header is no block.
     if (block.kind == paragraph || (block.kind == heading && block.text.size() > longest_heading)) {
       add_paragraph(block, passages);
       continue;
     }
-    if (block.kind == row) passages.push_back(row_passage(block, header));
+    if (block.kind == row) passages.push_back(row_passage(block, header, last_table));
     if (block.kind == code) {
       passages.push_back({is_saved_query(block) ? Passage::Kind::query : Passage::Kind::code, block.line, block.text});
     }

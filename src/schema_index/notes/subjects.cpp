@@ -43,6 +43,19 @@ class TopicReader {
  private:
   enum class Role : std::uint8_t { folder, file, heading, about };
 
+  [[nodiscard]] NameMeaning meaning_in(const WrittenName& name, std::size_t words, Role role) const {
+    const std::string& first = name.parts[0];
+    // Below a column's heading come its values.
+    const bool may_be_value =
+        name.parts.size() == 1 &&
+        (names_.is_known(first) || (!topic_.subjects.empty() && !topic_.subjects[0].column.empty()));
+    const bool is_marked = name.fills_backticks || (name.parts.size() > 1 && words == 1);
+    const bool is_name = (role == Role::about && (name.in_backticks || first.contains('_') || words == 1)) ||
+                         (is_marked && !may_be_value && (words == 1 || name.parts.size() > 1 || first.contains('_'))) ||
+                         (words == 1 && names_.is_hidden_database(first) && !sql::is_system_database(first));
+    return names_.meaning_of(name, topic_.around, is_name);
+  }
+
   void narrow(const Heading& heading, Role role) {
     using enum NameMeaning::Kind;
     const std::vector<WrittenName> words = names_.names_in(heading.text);
@@ -50,15 +63,13 @@ class TopicReader {
     bool has_lost_subject = false;
     for (const WrittenName& name : words) {
       if (names_.is_database(name.parts[0])) topic_.around.database = name.parts[0];
-      const bool is_name =
-          name.fills_backticks && (role == Role::about || words.size() == 1 || name.parts[0].contains('_'));
-      const NameMeaning meaning = names_.meaning_of(name, topic_.around, is_name);
+      const NameMeaning meaning = meaning_in(name, words.size(), role);
       const bool is_in_text = role == Role::heading || role == Role::about;
       if (meaning.kind == word || (!is_in_text && meaning.kind != found && meaning.kind != hidden)) continue;
       if (meaning.kind != found) {
         topic_.problems.push_back(problem_with(place_in(section_, heading.line), name.in(heading.text), meaning.kind));
         topic_.is_withheld |= meaning.kind != missing;
-        has_lost_subject |= topic_.subjects.empty();
+        has_lost_subject |= name.parts.size() > 1 || role == Role::about;
       }
       if (role == Role::about || (role != Role::folder && leads_heading(heading.text, words, name))) {
         subjects.insert(subjects.end(), meaning.subjects.begin(), meaning.subjects.end());
@@ -88,10 +99,7 @@ NoteProblem problem_with(std::string place, std::string_view name, NameMeaning::
   std::string plain(name);
   std::erase(plain, '`');
   if (kind == NameMeaning::Kind::missing) return {std::move(place), fmt::format("{} is not in the schema.", plain)};
-  if (kind == NameMeaning::Kind::hidden) {
-    return {std::move(place), fmt::format("Not served, since {} is out of scope.", plain), false};
-  }
-  return {std::move(place), fmt::format("Not served, since {} is in no table or database in scope.", plain)};
+  return {std::move(place), fmt::format("Not served, since {} is out of scope.", plain), false};
 }
 
 void add_tables(Surroundings& around, std::span<const NoteSubject> subjects, const sql::Catalog& catalog) {

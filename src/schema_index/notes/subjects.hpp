@@ -17,7 +17,7 @@ Topic topic_of(const Section& section, const CatalogNames& names, const sql::Cat
 
 // "orders.md:12"
 std::string place_in(const Section& section, std::size_t line);
-// For a name that is missing, hidden or foreign.
+// For a name that is missing or hidden.
 NoteProblem problem_with(std::string place, std::string_view name, NameMeaning::Kind kind);
 // Adds each of the subjects' tables once.
 void add_tables(Surroundings& around, std::span<const NoteSubject> subjects, const sql::Catalog& catalog);

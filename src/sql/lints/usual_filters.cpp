@@ -10,8 +10,8 @@ namespace sqlscout::sql {
 namespace {
 
 std::vector<const Column*> columns_tested(const UsualFilter& filter, const Table& table) {
-  const auto syntax = parse_statement(fmt::format("SELECT 1 FROM {} WHERE {}", quote_name(table.id), filter.condition),
-                                      table.id.database);
+  const auto syntax = parse_statement(
+      fmt::format("SELECT 1 FROM {} WHERE ({})", quote_name(table.id), filter.condition), table.id.database);
   std::vector<const Column*> columns;
   const Select* select = syntax->query->terms.front().select;
   walk(select == nullptr ? nullptr : select->where, [&](const Expr& expr) {
