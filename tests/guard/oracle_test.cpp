@@ -52,6 +52,8 @@ nlohmann::json comparable(nlohmann::json reply, std::string_view query) {
 
 // A fresh copy of oracle.sql, and generated queries that the server runs on it.
 struct Trial {
+  static constexpr std::size_t most_rows = 10'000;
+
   explicit Trial(Flavour flavour)
       : server(shared_server(flavour)), database(server.create_database(read_text_file(guard_folder + "oracle.sql"))) {
     const unsigned count = number_in_variable("SQLSCOUT_TEST_QUERIES", 150);
@@ -59,8 +61,8 @@ struct Trial {
     for (unsigned invalid = 0; queries.size() < count;) {
       const std::string query = generator.next();
       try {
-        server.run(query);
-        queries.push_back(query);
+        // A reply that was cut could not be compared.
+        if (server.run(query).size() <= most_rows) queries.push_back(query);
       } catch (const Error&) {
         if (++invalid > count) FAIL("Most generated queries are invalid, such as " << query);
       }
@@ -68,7 +70,7 @@ struct Trial {
   }
 
   [[nodiscard]] Guarded guarded(NamedValues settings) const {
-    settings.insert({{"SQLSCOUT_MAX_ROWS", "10000"}, {"SQLSCOUT_MAX_RESULT_BYTES", "1000000"}});
+    settings.insert({{"SQLSCOUT_MAX_ROWS", std::to_string(most_rows)}, {"SQLSCOUT_MAX_RESULT_BYTES", "1000000"}});
     return {server, database, settings};
   }
 

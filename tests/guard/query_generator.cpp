@@ -44,7 +44,11 @@ QueryGenerator::Rows QueryGenerator::with_clause() {
                                   {cte.columns[0], pick(cte.columns), cte.columns[0]});
   std::erase_if(tables_, [&](const Rows& each) { return each.text == cte.text; });
   tables_.insert(tables_.end(), 3, cte);
-  Rows rows = query(nullptr, 0);
+  // MySQL does not check a CTE that nothing reads, so an invalid one would pass for valid.
+  Rows rows;
+  do {
+    rows = query(nullptr, 0);
+  } while (!rows.text.contains("FROM " + cte.text + ' ') && !rows.text.contains("JOIN " + cte.text + ' '));
   rows.text =
       filled("WITH {}{} ({}) AS ({}{}) {}", {recursive ? "RECURSIVE " : "", cte.text, sqlscout::join(cte.columns, ", "),
                                              body.text, recursive ? step : "", rows.text});

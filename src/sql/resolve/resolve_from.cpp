@@ -198,9 +198,16 @@ List<ColumnOf> Resolver::star_columns(const Block& block, const Expr& star) {
   }
   if (!star.table.empty()) return columns;
 
-  // A join with USING puts its shared columns first, and a RIGHT JOIN with USING swaps its sides.
+  // A join with USING puts its shared columns first, and a RIGHT JOIN with USING swaps its sides. On MySQL, so does any
+  // RIGHT JOIN inside a join with USING.
+  const auto shares_columns = [](const Join* join) { return join->natural || !join->using_columns.empty(); };
   for (const Join* join : block.select->joins) {
-    if (!join->natural && join->using_columns.empty()) continue;
+    const auto encloses = [&](const Join* other) {
+      return shares_columns(other) && other->left <= join->left && other->end >= join->end;
+    };
+    const bool swaps_too = join->kind == Join::Kind::right && !shared_.policy.dialect().mariadb &&
+                           std::ranges::any_of(block.select->joins, encloses);
+    if (!shares_columns(join) && !swaps_too) continue;
     spend(columns.size() * (block.shared.size() + block.relations.size()));
     const auto among = [&](std::size_t first, std::size_t end) {
       return [relations = std::span(block.relations).subspan(first, end - first)](ColumnOf column) {
