@@ -8,21 +8,19 @@
 namespace sqlscout::tools::values {
 namespace {
 
-// Letters such as ø and ß, kana and emoji, each of which equals another in some collations.
+// Accented letters (ü may be u, ue or y), kana and emoji, each of which equals another in some collations.
 bool is_disputed(char32_t character) {
   return character < U' ' || (character >= 0x80 && character < 0x250) || (character >= 0x3040 && character < 0x3100) ||
          character > 0xFFFF;
 }
 
-// Without case and accents, and with a wildcard for what is disputed.
+// Without case and width, and with a wildcard for what is disputed.
 std::string loose_form(std::string_view text) {
   std::string form;
   while (!text.empty()) {
-    const char* const start = text.data();
-    const bool is_sharp_s = take_character(text) == U'ß';
-    const std::string plain = schema_index::folded({start, text.data()});
-    std::string_view first = plain;
-    form += is_sharp_s || (!first.empty() && is_disputed(take_character(first))) ? "*" : plain;
+    const auto* const start = text.begin();
+    const bool disputed = is_disputed(take_character(text));
+    form += disputed ? "*" : schema_index::folded({start, text.begin()});
   }
   return form;
 }

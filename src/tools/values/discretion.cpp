@@ -139,7 +139,8 @@ bool looks_like_name(std::string_view value) {
       "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈姚卢姜崔钟谭"
       "陆汪范石廖贾夏韦傅邹孟熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵钱严覃武戴莫孔汤欧高金方白";
   if (is_ascii(value.front())) {
-    return std::ranges::count(value, ' ') <= 3 && given_names.contains(value.substr(0, value.find_first_of(" ._,")));
+    return std::ranges::count(value, ' ') <= 3 &&
+           given_names.contains(to_lower(value.substr(0, value.find_first_of(" ._,"))));
   }
   static const Phrases not_names("省 市 区 县 州 色 级 卡 部 店 类");
   const std::size_t length = count_characters(value);

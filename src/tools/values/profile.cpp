@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t most_profile_bytes = 32 << 20;
 constexpr std::size_t tables_per_batch = 50;
+constexpr auto rest_after_failure = std::chrono::seconds(30);
 
 void rest(Deadline::Clock::duration time, const std::stop_token& stop) {
   std::mutex mutex;
@@ -84,22 +85,27 @@ void Profile::read_in_background(const std::shared_ptr<const sql::Catalog>& cata
   catalog_ = catalog;
   pass_ = std::jthread([this, catalog](const std::stop_token& stop) {
     const Deadline deadline = Deadline::after(settings_.values.time, stop);
+    bool failed = false;
     try {
       run_pass(*catalog, deadline);
     } catch (const std::exception& error) {
-      log::warning(fmt::format("The profile of values stopped early. {}", error.what()));
+      failed = !deadline.passed();
+      if (failed) log::warning(fmt::format("The profile of values stopped early. {}", error.what()));
     }
     const std::scoped_lock ending(mutex_);
+    if (failed) next_pass_ = platform::uptime() + rest_after_failure;
     out_of_time_ = deadline.passed();
     building_ = false;
   });
   building_ = true;
 }
 
-void Profile::read_fully(const sql::Table& table, Reader& reader) {
+void Profile::read_fully(const sql::Table& table, db::Source& source, const Deadline& deadline) {
+  Reader reader(source, *policy_, deadline);
   TableValues values{.id = table.id};
-  // After a failure, a quick look that worked is worth more than nothing.
   if (!attempt([&] { values = reader.sample(table.id, settings_.values.rows); })) {
+    source.status(deadline);  // Ends the pass if the fault is not this table's.
+    // A quick look that worked is worth more than nothing.
     if (const auto known = index_.find(table.id); known && known->is_fresh()) values = *known;
   }
   attempt([&] { reader.walk_indexes(values); });
@@ -121,7 +127,6 @@ void Profile::run_pass(const sql::Catalog& catalog, const Deadline& deadline) {
   std::ranges::sort(due);
 
   db::Source source(settings_);
-  source.policy(deadline);  // Connects, so that a server that is down ends the pass.
   Reader reader(source, *policy_, deadline);
   for (std::size_t next = 0; next < due.size() && !deadline.passed();) {
     Tables batch;
@@ -134,7 +139,7 @@ void Profile::run_pass(const sql::Catalog& catalog, const Deadline& deadline) {
     };
     for (const sql::Table* table : without_empty(batch, catalog, reader)) {
       if (deadline.passed()) return;
-      if (!is_settled(*table)) read_fully(*table, reader);
+      if (!is_settled(*table)) read_fully(*table, source, deadline);
       take_rest();
     }
     take_rest();

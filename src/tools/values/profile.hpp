@@ -31,7 +31,7 @@ class Profile {
   [[nodiscard]] bool is_settled(const sql::Table& table) const;
   // Notes the empty ones as read, and returns the rest.
   Tables without_empty(std::span<const sql::Table* const> tables, const sql::Catalog& catalog, Reader& reader);
-  void read_fully(const sql::Table& table, Reader& reader);
+  void read_fully(const sql::Table& table, db::Source& source, const Deadline& deadline);
   void run_pass(const sql::Catalog& catalog, const Deadline& deadline);
 
   SourceSettings settings_;

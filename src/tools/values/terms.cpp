@@ -37,13 +37,18 @@ std::vector<Term> terms_of(std::string_view text) {
   terms.reserve(words.size());
   const std::hash<std::string_view> hash;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::string_view word = words[i].text;
+    std::string_view word = words[i].text;
     const bool is_pair = i > 0 && words[i - 1].text.data() == word.data();
     if (words[i].is_lone_character) {
       terms.push_back({word, hash(word), Term::Kind::ideograph});
     } else if (is_ascii_digit(word.front())) {
       terms.push_back({word, hash(word), Term::Kind::number});
     } else if (!is_pair) {
+      // People write PayPal as paypal too, so a capital starts no new term.
+      if (!terms.empty() && terms.back().text.end() == word.begin() && is_ascii_letter(terms.back().text.back())) {
+        word = {terms.back().text.begin(), word.end()};
+        terms.pop_back();
+      }
       terms.push_back({word, hash(stemmer.term_of(word)), is_filler(word) ? Term::Kind::filler : Term::Kind::word});
     }
   }

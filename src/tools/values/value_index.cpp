@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "schema_index/words.hpp"
+#include "sql/policy/phrases.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::tools::values {
@@ -55,7 +56,9 @@ class ValueIndex::Search {
       // In "east china", 'East China' outweighs 'China', and leaves no room for 'North China'.
       const auto outweighs = [&](const Hit& other) {
         return other.strength > hit.strength && other.phrase.data() <= hit.phrase.data() &&
-               other.phrase.end() >= hit.phrase.end() && other.phrase.size() > hit.phrase.size();
+               other.phrase.end() >= hit.phrase.end() &&
+               (other.phrase.size() > hit.phrase.size() ||
+                (!other.key.is_part && hit.key.is_part && hit.strength < 0.5));
       };
       const bool outweighed = std::ranges::any_of(hits_, outweighs);
       if (outweighed && hit.key.is_part) continue;
@@ -155,6 +158,9 @@ ValueIndex::Entry ValueIndex::entry_for(TableValues table, std::size_t room) {
         entry.keys.push_back({hash_of(run), is_part, static_cast<std::uint16_t>(position), value});
       };
       if (!terms.empty()) add(terms, false);
+      if (terms.size() == 1 && terms[0].kind == Term::Kind::word) {
+        add(terms_of(sql::words_of(terms[0].text)), false);  // EastChina is also two words.
+      }
       for (Terms rest = terms; !rest.empty(); rest = rest.subspan(1)) {
         if (const std::size_t length = anchor_length(rest, terms.size()); length > 0) add(rest.first(length), true);
       }
@@ -174,7 +180,8 @@ ValueIndex::Entry ValueIndex::entry_for(TableValues table, std::size_t room) {
 void ValueIndex::put(TableValues table) {
   std::vector<std::uint64_t> words;
   for (const std::string& name : std::exchange(table.names, {})) {
-    const std::vector<Term> terms = terms_of(name);
+    const std::string spaced = sql::words_of(name);
+    const std::vector<Term> terms = terms_of(spaced);
     words.push_back(hash_of(terms));
     for (std::size_t i = 0; i < terms.size(); ++i) {
       const std::size_t length = terms[i].kind == Term::Kind::ideograph ? 2 : 1;
