@@ -1,6 +1,7 @@
 // What passes between the loop, the model and the tools, free of any provider's wire format.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -34,11 +35,26 @@ struct Message {
   std::vector<ToolCall> calls;  // An assistant's.
   std::string call_id;          // The call that a tool message answers.
   std::string provider_data;    // As in ToolCall.
+  bool is_error = false;        // A tool message that reports a failure.
+};
+
+struct Usage {
+  std::size_t input_tokens = 0;   // Cached ones included.
+  std::size_t output_tokens = 0;  // Reasoning included.
+  bool estimated = false;         // Some server did not count, so the host did, roughly.
+
+  Usage& operator+=(const Usage& more) {
+    input_tokens += more.input_tokens;
+    output_tokens += more.output_tokens;
+    estimated = estimated || more.estimated;
+    return *this;
+  }
 };
 
 struct ModelReply {
   Message message;
   bool cut_short = false;  // It ran into the model's length limit.
+  Usage usage;
 };
 
 }  // namespace sqlscout::host

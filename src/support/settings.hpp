@@ -59,10 +59,21 @@ struct SourceSettings {
   std::string notes_folder;
 };
 
+enum class ModelApi : std::uint8_t { chat, responses, anthropic };
+
 struct ModelSettings {
   std::string name;
   std::string openai_base_url;
   std::string openai_api_key;
+  std::string anthropic_base_url;
+  std::string anthropic_api_key;
+  std::optional<ModelApi> api;  // Unset: follows from the model's name and the addresses given.
+  std::string options;          // A JSON object, added to each request.
+  std::string fast_name;
+  std::string strong_name;
+  std::string reviewer_name;
+  std::size_t context_tokens = 32'000;
+  std::size_t ask_tokens = 500'000;
   std::chrono::milliseconds ask_timeout = std::chrono::minutes(10);
 };
 

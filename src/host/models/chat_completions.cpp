@@ -90,7 +90,7 @@ ChatCompletions::ChatCompletions(ModelSettings settings) : settings_(std::move(s
 }
 
 ModelReply ChatCompletions::reply(std::span<const Message> messages, std::span<const Tool> tools,
-                                  const Deadline& deadline) {
+                                  const Deadline& deadline, const ReplyListener& /*listener*/) {
   const bool has_called = std::ranges::any_of(messages, [](const Message& sent) { return !sent.calls.empty(); });
   for (int retries = 0;;) {
     ChatStream stream;
@@ -154,6 +154,12 @@ void ChatCompletions::give_up(const HttpResponse& response, const std::string& c
       without_key(complaint.empty() ? response.transport_error : complaint, settings_.openai_api_key);
   const std::string status = response.status / 100 == 2 ? "" : fmt::format(" with HTTP {}", response.status);
   fail(ErrorKind::model, "The model failed{}: {}\n{}", status, cause, advice_for(response.status));
+}
+
+std::unique_ptr<Model> open_model(const ModelSettings& settings, const std::string& name) {
+  ModelSettings chosen = settings;
+  chosen.name = name;
+  return std::make_unique<ChatCompletions>(std::move(chosen));
 }
 
 }  // namespace sqlscout::host

@@ -18,7 +18,8 @@ class ChatCompletions : public Model {
   // Fails, with the next step, unless the settings name a model and where it is.
   explicit ChatCompletions(ModelSettings settings);
 
-  ModelReply reply(std::span<const Message> messages, std::span<const Tool> tools, const Deadline& deadline) override;
+  ModelReply reply(std::span<const Message> messages, std::span<const Tool> tools, const Deadline& deadline,
+                   const ReplyListener& listener = {}) override;
 
  private:
   [[nodiscard]] HttpRequest request_for(std::span<const Message> messages, std::span<const Tool> tools) const;
