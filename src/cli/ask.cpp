@@ -20,9 +20,11 @@ host::Observer step_printer(const std::string& model) {
   const auto print = [](const std::string& line) {
     if (!line.empty()) std::ignore = std::fprintf(stderr, "%s\n", line.c_str());
   };
-  return {.asking_model = [=] { print("> asking " + terminal_line(model)); },
-          .calling = [=](const host::ToolCall& call) { print("> " + host::render_call(call)); },
-          .replied = [=](const host::ToolReply& reply) { print(host::render_reply(reply)); }};
+  return [=](const host::Event& event) {
+    if (std::holds_alternative<host::event::AskingModel>(event)) print("> asking " + terminal_line(model));
+    if (const auto* step = std::get_if<host::event::Calling>(&event)) print("> " + host::render_call(step->call));
+    if (const auto* step = std::get_if<host::event::ToolReplied>(&event)) print(host::render_reply(step->reply));
+  };
 }
 
 host::Answer find_answer(const std::string& question, const Settings& settings,
@@ -33,7 +35,10 @@ host::Answer find_answer(const std::string& question, const Settings& settings,
   const Deadline deadline = Deadline::after(settings.model.ask_timeout, stop);
   try {
     host::Toolbox toolbox(servers, deadline);
-    return host::run_agent(question, model, toolbox, prompts, deadline, step_printer(settings.model.name));
+    host::Answer answer = host::run_agent({.question = question}, {.strong = &model}, toolbox, prompts, deadline,
+                                          step_printer(settings.model.name));
+    if (answer.outcome == host::Outcome::failed) throw Error(answer.failure, answer.text);
+    return answer;
   } catch (const Error& error) {
     // The message may quote the model, a server or the database.
     std::string message = terminal_text(error.what());

@@ -1,24 +1,24 @@
-// Drives the loop: the one place where its steps meet a model and servers.
+// Drives the loop: the one place where its steps meet models and servers.
 #pragma once
 
-#include <functional>
-#include <string>
-
-#include "host/loop.hpp"
+#include "host/answer.hpp"
+#include "host/events.hpp"
 #include "host/models/model.hpp"
+#include "host/request.hpp"
 #include "host/toolbox.hpp"
+#include "support/prompts.hpp"
 
 namespace sqlscout::host {
 
-// Told of each step as it happens. The text in them is untrusted.
-struct Observer {
-  std::function<void()> asking_model = [] {};
-  std::function<void(const ToolCall&)> calling = [](const ToolCall&) {};
-  std::function<void(const ToolReply&)> replied = [](const ToolReply&) {};
+// Only `strong` is required, and alone it does everything.
+struct Models {
+  Model* strong = nullptr;
+  Model* fast = nullptr;
+  Model* reviewer = nullptr;
 };
 
-// Fails when there is no answer: the loop gave up, the model or a server failed, or the deadline passed.
-Answer run_agent(const std::string& question, Model& model, Toolbox& toolbox, const Prompts& prompts,
+// Whatever stops it (the model, a server, a limit, the deadline, a stop request) is an Answer with Outcome::failed.
+Answer run_agent(const Request& request, const Models& models, Toolbox& toolbox, const Prompts& prompts,
                  const Deadline& deadline, const Observer& observer = {});
 
 }  // namespace sqlscout::host

@@ -12,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include "host/answer.hpp"
 #include "host/briefing.hpp"
 #include "host/messages.hpp"
 #include "host/query_result.hpp"
@@ -24,12 +25,6 @@ struct AskModel {};  // With Loop::messages().
 // The calls do not depend on each other. Each names a known tool and has a JSON object for its arguments.
 struct CallTools {
   std::vector<ToolCall> calls;
-};
-
-struct Answer {
-  std::string text;
-  std::vector<QueryResult> results;  // What it rests on: the latest queries, and earlier ones that it quotes.
-  std::vector<std::string> caveats;
 };
 
 struct GiveUp {
