@@ -18,7 +18,8 @@ sqlscout_part(db PUBLIC sqlscout_sql PRIVATE mysql_client)
 sqlscout_part(schema_index PUBLIC sqlscout_sql PRIVATE ICU::uc stemmer PkgConfig::MD4C embedding_libraries)
 sqlscout_part(server PUBLIC sqlscout_support nlohmann_json::nlohmann_json PRIVATE Boost::headers)
 sqlscout_part(tools PUBLIC sqlscout_server sqlscout_schema_index sqlscout_db)
-sqlscout_part(host PUBLIC sqlscout_support nlohmann_json::nlohmann_json)
+sqlscout_part(host PUBLIC sqlscout_support nlohmann_json::nlohmann_json
+              PRIVATE ICU::uc OpenSSL::Crypto PkgConfig::MD4C attachment_libraries)
 sqlscout_part(cli PUBLIC sqlscout_host sqlscout_tools)
 
 # These loops must be vectorised in every build: with sanitizers and no optimiser, the models' tests would crawl.
@@ -27,6 +28,8 @@ set_source_files_properties(src/schema_index/embeddings/kernels.cpp PROPERTIES
 
 sqlscout_embed(sqlscout_support prompts embedded_prompts)
 sqlscout_embed(sqlscout_support demo embedded_demo)
+sqlscout_embed(sqlscout_host src/host/report/page embedded_page)
+sqlscout_embed(sqlscout_host "${CHART_JS}" embedded_chart_js)
 
 add_executable(sqlscout src/cli/main.cpp)
 target_compile_definitions(sqlscout PRIVATE SQLSCOUT_VERSION="${PROJECT_VERSION}")

@@ -29,3 +29,11 @@ target_include_directories(embedding_libraries SYSTEM INTERFACE "${OPENBLAS_INCL
 target_compile_definitions(embedding_libraries INTERFACE SQLSCOUT_OPENBLAS="${OPENBLAS_LIBRARY}")
 target_link_libraries(embedding_libraries INTERFACE
   nlohmann_json::nlohmann_json OpenSSL::Crypto "${SENTENCEPIECE_LIBRARY}" "${SQLITE_LIBRARY}" ${CMAKE_DL_LIBS})
+
+# What attachments and reports need. libzip is packaged only as a shared library.
+find_library(CSV_LIBRARY NAMES libcsv.a csv REQUIRED)
+find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+add_library(attachment_libraries INTERFACE)
+target_link_libraries(attachment_libraries INTERFACE "${CSV_LIBRARY}" "${PUGIXML_LIBRARY}" PkgConfig::ZIP)
+find_file(CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED)

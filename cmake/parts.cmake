@@ -19,13 +19,17 @@ function(sqlscout_part name)
   sqlscout_group_by_folder(sqlscout_${name} ${sources})
 endfunction()
 
-# Compiles a folder's files into a target, as `std::span<const EmbeddedFile> sqlscout::FUNCTION()`.
-function(sqlscout_embed target folder function)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*")
+# Compiles a file, or a folder's files, into a target, as `std::span<const EmbeddedFile> sqlscout::FUNCTION()`.
+function(sqlscout_embed target source function)
+  cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  if(IS_DIRECTORY "${source}")
+    string(APPEND source "/*")
+  endif()
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${source}")
   set(output "${PROJECT_BINARY_DIR}/generated/${function}.cpp")
   add_custom_command(
     OUTPUT "${output}"
-    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/${folder}" "-DFUNCTION=${function}"
+    COMMAND "${CMAKE_COMMAND}" "-DPATTERN=${source}" "-DFUNCTION=${function}"
             "-DOUTPUT=${output}" -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
     DEPENDS ${files} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
     VERBATIM)

@@ -8,17 +8,21 @@ build_packages=(
   cmake
   g++
   libcli11-dev
+  libcsv-dev
   'libcurl4-openssl-dev|libcurl4-gnutls-dev|libcurl4-nss-dev'
   libfmt-dev
   libicu-dev
+  libjs-chart.js
   libmd4c-dev
   libopenblas-serial-dev
+  libpugixml-dev
   libsentencepiece-dev
   libspdlog-dev
   libsqlite3-dev
   libssl-dev
   libstemmer-dev
   libtomlplusplus-dev
+  libzip-dev
   ninja-build
   nlohmann-json3-dev
   'pkgconf|pkg-config'

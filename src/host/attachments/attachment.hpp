@@ -9,7 +9,7 @@ namespace sqlscout::host {
 struct Attachment {
   std::string name;  // Without its folder.
   std::string text;  // UTF-8, and untrusted. A table is comma-separated, whatever it was saved as.
-  std::string cut;   // Empty if `text` is whole. Else a sentence, for the model and the user, on how much is there.
+  std::string cut;   // Empty if `text` is whole. Else sentences, for the model and the user, on what is missing.
 };
 
 // The text is cut to `max_bytes`, between lines or rows where it can be. Fails with ErrorKind::invalid_argument.
