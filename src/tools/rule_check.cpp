@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/log.hpp"
+#include "support/text.hpp"
 
 namespace sqlscout::tools {
 
@@ -21,6 +22,12 @@ RuleCheck::RuleCheck(const SourceSettings& settings) {
   for (const std::string& text : policy.protect) {
     if (text.contains('.') && !text.starts_with('!')) add_column(text + " in SQLSCOUT_PROTECT", text);
   }
+  for (std::size_t i = 0; i < policy.databases.size(); ++i) {
+    const std::optional<std::string> name = sql::denied_database(policy.databases[i]);
+    // Few accounts see the system schemas, which are out of scope anyway.
+    if (!name || sql::is_system_database(*name)) continue;
+    rules_.push_back({fmt::format("Entry {} of SQLSCOUT_DATABASES", i + 1), *name, {}, {}, !name->contains('*')});
+  }
   for (std::size_t i = 0; i < policy.tables.size(); ++i) {
     const std::string& text = policy.tables[i];
     if (!text.starts_with('!')) continue;
@@ -37,8 +44,10 @@ void RuleCheck::verify(db::Schema& schema, const Deadline& deadline) {
   for (const Rule& rule : rules_) {
     if ((!rule.must_match && warned_) || matches_something(rule, schema, db::Freshness::usual, deadline)) continue;
     if (rule.must_match && matches_something(rule, schema, db::Freshness::reload, deadline)) continue;
-    const std::string finding = fmt::format("{} matches no {} that the account sees in the databases in scope",
-                                            rule.label, rule.column ? "column" : "table");
+    const std::string finding = rule.table
+                                    ? fmt::format("{} matches no {} that the account sees in the databases in scope",
+                                                  rule.label, rule.column ? "column" : "table")
+                                    : rule.label + " matches no database that the account sees";
     log::warning(fmt::format("{}: {}", finding, rule.text));
     if (!rule.must_match) continue;
     fail(ErrorKind::configuration,
@@ -52,10 +61,14 @@ void RuleCheck::verify(db::Schema& schema, const Deadline& deadline) {
 
 bool RuleCheck::matches_something(const Rule& rule, db::Schema& schema, db::Freshness freshness,
                                   const Deadline& deadline) {
+  if (!rule.table) {
+    return std::ranges::any_of(schema.all_databases(deadline),
+                               [&](const std::string& name) { return matches_pattern(rule.text, to_lower(name)); });
+  }
   const auto listing = schema.listing(freshness, deadline);
   std::vector<sql::TableName> names;
   for (const sql::Table& table : listing->tables) {
-    if (rule.table.matches(table.id)) names.push_back(table.id);
+    if (rule.table->matches(table.id)) names.push_back(table.id);
   }
   if (!rule.column || names.empty()) return !names.empty();
   const auto has_column = [&](const auto& table) {

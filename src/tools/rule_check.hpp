@@ -24,7 +24,7 @@ class RuleCheck {
   struct Rule {
     std::string label;  // For callers, who must not learn what is meant to be hidden.
     std::string text;
-    sql::TablePattern table;
+    std::optional<sql::TablePattern> table;  // Unset for a rule on a database.
     std::optional<sql::ColumnPattern> column;
     bool must_match = true;
   };

@@ -66,6 +66,7 @@ TEST_CASE("policy: a rule that matches nothing stops every call") {
   const std::string& shop = shared_shop(server);
   const NamedValues typos{{"SQLSCOUT_ROW_FILTERS", R"({ticket = "tenant_id = 7"})"},
                           {"SQLSCOUT_PROTECT", "*.salery"},
+                          {"SQLSCOUT_DATABASES", "*,!payrol"},
                           {"SQLSCOUT_TABLES", "!payrol"},
                           {"SQLSCOUT_COLUMNS", "!staff.salery"}};
   for (const auto& [variable, value] : typos) {
@@ -75,6 +76,17 @@ TEST_CASE("policy: a rule that matches nothing stops every call") {
   }
   Guarded for_later(server, shop, {{"SQLSCOUT_TABLES", "!*_audit"}, {"SQLSCOUT_PROTECT", "*.salary"}});
   CHECK_THAT(reply_to(for_later, "SELECT * FROM staff"), has("Di,***"));
+  const std::string other = server.create_database("CREATE TABLE t (id INT)");
+  Guarded spelt_right(server, shop, {{"SQLSCOUT_DATABASES", fmt::format("*,!{},!old_*,!sys", other)}});
+  CHECK_THAT(reply_to(spelt_right, "SELECT name FROM staff"), has("Di"));
+}
+
+TEST_CASE("policy: a session id is a credential unless it is a key") {
+  TestServer& server = shared_server(GENERATE(from_range(flavours())));
+  Guarded guarded(server, server.create_database(R"(
+    CREATE TABLE visitors (session_id VARCHAR(9)); INSERT INTO visitors VALUES ('zq1');
+    CREATE TABLE steps (session_id VARCHAR(9), KEY (session_id)); INSERT INTO steps VALUES ('walk'))"));
+  CHECK_THAT(reply_to(guarded, "SELECT * FROM visitors, steps"), has("***,walk"));
 }
 
 TEST_CASE("policy: settings are checked without a database") {

@@ -42,7 +42,8 @@ TEST_CASE("the secrets preset finds columns that only their table explains") {
                 "sessions.id sessions.payload django_session.session_data cart_sessions.session_value "
                 "admin_session.session_id sys_user_online.sessionId forum_session.sid authtoken_token.key "
                 "otp_totp_totpdevice.key credential.blob social_auth_usersocialauth.extra_data "
-                "order_payment.additional_information");
+                "order_payment.additional_information customer_visitor.session_id customer_entity.confirmation "
+                "users.confirmation_code carts.PHPSESSID");
 }
 
 TEST_CASE("the presets leave facts about secrets, and keys, open") {
@@ -52,7 +53,7 @@ TEST_CASE("the presets leave facts about secrets, and keys, open") {
                 "page_views.session_id sessions.session_id sessions.country chat_sessions.id chat_sessions.content "
                 "sys_config.config_key product_texts.value tokens.id orders.additional_information "
                 "u.ip_address u.peer_address u.website#Website_address u.smartphone u.automobile u.address_type "
-                "u.pic#图片地址 u.email_status");
+                "u.pic#图片地址 u.email_status bookings.confirmation");
   expect_preset("open", "int", "u.token_count u.max_token u.payment_token_id u.resident_id u.address_id u.is_mobile");
 }
 

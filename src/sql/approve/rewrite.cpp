@@ -45,7 +45,6 @@ class Rewriter {
         if (relation->cte != nullptr) rename(*relation, unique_name(*relation->cte));
         if (narrowing_.conditions.contains(relation->table)) apply_condition(*relation);
       }
-      for (const Expr* key : block->select->group_by) keep_group_key(*key, *block);
       for (const Join* each : block->select->joins) {
         if (each->natural) spell_out(*each, *block);
       }
@@ -124,11 +123,15 @@ class Rewriter {
     for (const Field* field : relation.fields) {
       if (field != nullptr && !field->hidden) columns.push_back(quote_name(field->name));
     }
+    // MySQL can lose the WHERE of an IN subquery whose only table is set aside, so that table is given company.
+    const bool is_alone = narrowing_.isolated && !relation.block->is_result && relation.block->relations.size() == 1;
     // A derived table with a LIMIT is neither merged into the query nor given its conditions.
-    rename(relation, fmt::format("(SELECT {} FROM {} {} {} WHERE {}{})", columns.empty() ? "1" : join(columns, ","),
-                                 quote_name(relation.table->id), edits_.render(source.selector_span),
-                                 edits_.render(source.hint_span), narrowing_.conditions.at(relation.table),
-                                 narrowing_.isolated ? " LIMIT 9223372036854775807" : ""));
+    rename(
+        relation,
+        fmt::format("{}(SELECT {} FROM {} {} {} WHERE {}{})", is_alone ? "(SELECT 1) AS `sqlscout row` JOIN " : "",
+                    columns.empty() ? "1" : join(columns, ","), quote_name(relation.table->id),
+                    edits_.render(source.selector_span), edits_.render(source.hint_span),
+                    narrowing_.conditions.at(relation.table), narrowing_.isolated ? " LIMIT 9223372036854775807" : ""));
     if (!source.hint_span.empty()) edits_.replace(source.hint_span, "");
   }
 
@@ -161,25 +164,6 @@ class Rewriter {
         edits_.insert_before(item.span.end, "AS " + sent_name(output->field->name));
       }
     }
-  }
-
-  // In GROUP BY a column comes before an alias of the same name. MySQL turns that round when the alias is of a derived
-  // table's column, and a narrowed table becomes a derived one.
-  void keep_group_key(const Expr& key, const Block& block) {
-    const Binding* binding = block.binding(key);
-    if (binding == nullptr || binding->column) return;
-    const auto item = std::ranges::find(block.outputs, binding->field, &Output::field);
-    if (item == block.outputs.end() || !item->origin || !narrowing_.conditions.contains(item->origin.relation->table)) {
-      return;
-    }
-    std::vector<ColumnOf> columns;
-    for (Relation* relation : block.relations) {
-      for (std::size_t i = 0; i < relation->fields.size(); ++i) {
-        if (!relation->merged[i] && equal_ignoring_case(relation->column_name(i), key.text))
-          columns.push_back({relation, i});
-      }
-    }
-    if (columns.size() == 1) edits_.replace(key.span, qualified_name(columns.front()));
   }
 
   void limit_rows(std::uint64_t most) {

@@ -1,7 +1,9 @@
 #include "sql/approve/row_filters.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "sql/analyse/expressions.hpp"
 #include "sql/approve/builtins.hpp"
 #include "sql/quote.hpp"
 #include "sql/syntax/parser.hpp"
@@ -121,6 +123,30 @@ class FailureCheck {
   std::vector<bool> computed_;
 };
 
+// A narrowed table becomes a derived one. Where MySQL merges that into the query, it takes a column's alias for its
+// name, so a key of GROUP BY, ORDER BY or a window finds the alias in place of the column that is so called.
+bool alias_could_capture_key(const Block& block, const Narrowing& narrowing) {
+  const Select& select = *block.select;
+  bool has_keys = !select.group_by.empty() || !select.windows.empty() || !block.order_by().empty();
+  for (const SelectItem& item : select.items) {
+    walk(item.expr, [&](const Expr& expr) { return !(has_keys |= expr.windowed); });
+  }
+  if (!has_keys && select.having == nullptr) return false;
+  std::set<std::string> aliases;
+  for (const Output& output : block.outputs) {
+    if (output.origin && narrowing.conditions.contains(output.origin.relation->table) &&
+        !equal_ignoring_case(output.field->name, output.origin.name())) {
+      aliases.insert(to_lower(output.field->name));
+    }
+  }
+  return std::ranges::any_of(block.relations, [&](const Relation* relation) {
+    for (std::size_t i = 0; i < relation->fields.size(); ++i) {
+      if (relation->fields[i] != nullptr && aliases.contains(to_lower(relation->column_name(i)))) return true;
+    }
+    return false;
+  });
+}
+
 }  // namespace
 
 Narrowing narrow(const Syntax& syntax, const Resolution& resolution, const Catalog& catalog, const Policy& policy) {
@@ -143,8 +169,9 @@ Narrowing narrow(const Syntax& syntax, const Resolution& resolution, const Catal
   // A plan's estimates would count the hidden rows.
   const FailureCheck check(resolution);
   narrowing.isolated =
-      syntax.form == Syntax::Form::explain ||
-      std::ranges::any_of(resolution.blocks, [&](const Block* block) { return check.could_fail(*block); });
+      syntax.form == Syntax::Form::explain || std::ranges::any_of(resolution.blocks, [&](const Block* block) {
+        return check.could_fail(*block) || (!policy.dialect().mariadb && alias_could_capture_key(*block, narrowing));
+      });
   return narrowing;
 }
 

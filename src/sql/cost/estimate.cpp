@@ -180,6 +180,9 @@ void assess_cost(const Resolution& resolution, Analysis& analysis, const Policy&
     check_single_row_subquery(analysis.graph(*block), policy, check.budget);
     describe_reads(analysis.graph(*block), policy, check.reads);
     check.planning_may_read_rows |= !block->is_result;
+    check.counts_hidden_rows |= std::ranges::any_of(block->relations, [&](const Relation* relation) {
+      return relation->table != nullptr && !policy.row_filters(relation->table->id).empty();
+    });
   }
   for (const auto& read : resolution.views) {
     check.planning_may_read_rows = true;

@@ -18,6 +18,13 @@ bool can_stop_early(std::span<const PlanStep> steps) {
   });
 }
 
+// A scan's join condition of which the server has no estimate is shown as keeping every row. Taken at its word, a chain
+// of joins over tiny tables would come to billions. A third is what MySQL assumes of an inequality.
+double share_kept(const PlanStep& step, bool is_joined) {
+  const bool is_unknown = is_joined && scans(step) && step.filtered >= 100 && step.extra.contains("Using where");
+  return is_unknown ? 1.0 / 3 : step.filtered / 100;
+}
+
 std::string in_round_figures(double rows) {
   if (rows >= 1e15) return fmt::format("{:.0e}", rows);
   const double unit = std::pow(10, std::max(0.0, std::floor(std::log10(rows)) - 1));
@@ -40,7 +47,7 @@ void PlanCheck::judge(std::span<const PlanStep> plan) const {
     for (const PlanStep& step : std::span(first, end)) {
       const auto read = std::ranges::find(reads, step.alias, &TableRead::alias);
       const double found = std::max(step.rows, 1.0);
-      const double kept = std::max(found * step.filtered / 100, 1.0);
+      const double kept = std::max(found * share_kept(step, &step != &*first), 1.0);
       const bool is_hashed = step.extra.contains("hash join") || step.extra.contains("BNLH");
       double here = rows * found;
       if (is_hashed && (read == reads.end() || read->has_equal_join)) {
@@ -63,14 +70,14 @@ void PlanCheck::judge(std::span<const PlanStep> plan) const {
     if (!is_dependent) outer_rows = first == plan.begin() ? rows : std::max(outer_rows, rows);
     first = end;
   }
-  if (examined > static_cast<double>(budget))
-    refuse_cost(examined, budget, cause == nullptr ? "Narrow it." : cause->advice);
+  if (examined <= static_cast<double>(budget)) return;
+  refuse_cost(counts_hidden_rows ? std::nullopt : std::optional(examined), budget,
+              cause == nullptr ? "Narrow it." : cause->advice);
 }
 
-void refuse_cost(double rows, std::uint64_t budget, const std::string& advice) {
-  fail(ErrorKind::too_expensive,
-       "Refused: the query would examine about {} rows, and SQLSCOUT_MAX_SCAN_ROWS allows {}. {}",
-       in_round_figures(rows), budget, advice);
+void refuse_cost(std::optional<double> rows, std::uint64_t budget, const std::string& advice) {
+  fail(ErrorKind::too_expensive, "Refused: the query would examine {} rows, and SQLSCOUT_MAX_SCAN_ROWS allows {}. {}",
+       rows ? "about " + in_round_figures(*rows) : "too many", budget, advice);
 }
 
 }  // namespace sqlscout::sql

@@ -34,11 +34,13 @@ struct PlanCheck {
   std::optional<double> stops_after;
   // MySQL runs some subqueries and derived tables while it plans.
   bool planning_may_read_rows = false;
+  // The plan counts rows that a row filter hides, so its figures must not be quoted.
+  bool counts_hidden_rows = false;
 
   // Fails with too_expensive.
   void judge(std::span<const PlanStep> plan) const;
 };
 
-[[noreturn]] void refuse_cost(double rows, std::uint64_t budget, const std::string& advice);
+[[noreturn]] void refuse_cost(std::optional<double> rows, std::uint64_t budget, const std::string& advice);
 
 }  // namespace sqlscout::sql

@@ -137,6 +137,30 @@ bool table_makes_it_secret(const Table& table, std::string_view words) {
   return is_content && (table_words == "cache" || is_settings_table(table, table_words));
 }
 
+bool is_in_key(const Table& table, const Column& column) {
+  const auto holds_it = [&](const std::vector<std::string>& names) {
+    return std::ranges::count(names, column.name) > 0;
+  };
+  return std::ranges::any_of(table.indexes, holds_it, &Index::columns) ||
+         std::ranges::any_of(table.foreign_keys, holds_it, &ForeignKey::from_columns);
+}
+
+// A session's id or an account's confirmation key opens the account. The same names also serve to join and count
+// visits, chats and bookings, which a key or the table's name shows.
+bool opens_an_account(const Table& table, const Column& column, std::string_view words) {
+  static const Phrases session_ids("sessionid sessid phpsessid phpsessionid jsessionid loginsessionid");
+  static const Phrases confirmations("confirmation confirmationcode confirmationhash confirmkey confirmhash");
+  static const Phrases activity(
+      "session sessions *view *views event events click clicks hit hits visit visits impression impressions message "
+      "messages chat chats conversation conversations");
+  static const Phrases accounts("user users customer customers account accounts member members");
+  static const Phrases trailers("entity grid flat info");
+  const bool is_session_id = session_ids.is(words);
+  if ((!is_session_id && !confirmations.is(words)) || is_in_key(table, column)) return false;
+  const std::string table_words = words_of(table.id.name);
+  return is_session_id ? !activity.ends(table_words) : accounts.before_ending(table_words, trailers).has_value();
+}
+
 bool names_contact(std::string_view words, bool is_text) {
   static const Phrases trailers(
       "*number num no nr line detail details content road full text work home e canonical normalized uppercase "
@@ -163,7 +187,7 @@ bool looks_secret(const Table& table, const Column& column) {
   const std::string name = words_of(column.name);
   // A number that the table counts up, such as "id_number", is a key.
   if (names_secret(name)) return !column.auto_increment;
-  if (is_text && table_makes_it_secret(table, name)) return true;
+  if (is_text && (table_makes_it_secret(table, name) || opens_an_account(table, column, name))) return true;
   if (column.comment.empty() || (!is_text && (name == "id" || name.ends_with("_id")))) return false;
   return !name_says_otherwise(name) && names_secret(subject_of(column.comment));
 }

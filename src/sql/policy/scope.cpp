@@ -73,14 +73,20 @@ bool is_system_database(std::string_view database) {
   return std::ranges::any_of(system_databases, [&](auto name) { return equal_ignoring_case(database, name); });
 }
 
+std::optional<std::string> denied_database(std::string entry) {
+  std::erase(entry, '`');
+  if (!entry.starts_with('!')) return std::nullopt;
+  return to_lower(trim(std::string_view(entry).substr(1)));
+}
+
 Scope::Scope(const PolicySettings& settings, const std::string& default_database, bool folds_names)
     : folds_names_(folds_names),
       tables_(settings.tables.begin(), settings.tables.end()),
       columns_(settings.columns.begin(), settings.columns.end()) {
   for (std::string pattern : settings.databases) {
     std::erase(pattern, '`');
-    if (pattern.starts_with('!')) {
-      denied_databases_.push_back(to_lower(trim(std::string_view(pattern).substr(1))));
+    if (auto denied = denied_database(pattern)) {
+      denied_databases_.push_back(std::move(*denied));
     } else {
       allowed_databases_.push_back(folds_names ? to_lower(pattern) : pattern);
     }

@@ -13,6 +13,8 @@ namespace sqlscout::sql {
 
 bool is_catalog_database(std::string_view database);  // information_schema
 bool is_system_database(std::string_view database);
+// For an entry of SQLSCOUT_DATABASES that starts with "!", its pattern in lower case.
+std::optional<std::string> denied_database(std::string entry);
 
 class Scope {
  public:

@@ -73,13 +73,14 @@ const Binding& Resolver::bind(const Expr& name, const Frame& frame, Purpose purp
                                                         : nullptr;
     };
     const Field* selected = item(Items::beside_columns);
-    const auto column = find_column(name, *level, selected != nullptr);
+    const auto named = find_column(name, *level, selected != nullptr);
+    const auto column = named || selected != nullptr ? named : find_row_id(name, *level);
     if (column && !is_visible(*column)) break;
     if (column && selected == nullptr) {
       for (const Frame* inner = &frame; inner != level; inner = inner->outer) {
         use_lookalikes(name, *inner, column->relation->name, purpose);
       }
-      return record({&name, *column, &field(*column), name.table.empty() && frame.outer != nullptr});
+      return record({&name, *column, &field(*column), !named || (name.table.empty() && frame.outer != nullptr)});
     }
     if (selected == nullptr) selected = item(Items::after_columns);
     if (selected == nullptr) {
@@ -91,7 +92,10 @@ const Binding& Resolver::bind(const Expr& name, const Frame& frame, Purpose purp
     const bool is_that_column = column && level == &frame && std::ranges::any_of(outputs, [&](const Output& output) {
                                   return output.field == selected && output.origin == *column;
                                 });
-    if (is_that_column) return record({&name, *column, selected});
+    if (is_that_column) {
+      use_namesakes(name, *column, frame, purpose);
+      return record({&name, *column, selected});
+    }
     use_other_meanings(name, frame, purpose);
     return record({.expr = &name, .field = selected});
   }
@@ -108,7 +112,7 @@ const Binding& Resolver::record(const Binding& binding) {
 std::optional<ColumnOf> Resolver::find_column(const Expr& name, const Frame& frame, bool may_be_ambiguous) {
   std::optional<ColumnOf> found;
   for (Relation* relation : std::span(frame.block->relations).subspan(frame.first, frame.end - frame.first)) {
-    if (!answers_to(*relation, name)) continue;
+    if (!answers_to(*relation, name) || !frame.sees(*relation)) continue;
     spend(relation->fields.size());
     for (std::size_t i = 0; i < relation->fields.size(); ++i) {
       if (!equal_ignoring_case(relation->column_name(i), name.text)) continue;
@@ -123,6 +127,23 @@ std::optional<ColumnOf> Resolver::find_column(const Expr& name, const Frame& fra
     }
   }
   return found;
+}
+
+// _rowid is another name for a primary key of one integer column. The column's own name is sent in its place.
+std::optional<ColumnOf> Resolver::find_row_id(const Expr& name, const Frame& frame) {
+  if (!equal_ignoring_case(name.text, "_rowid")) return std::nullopt;
+  std::vector<ColumnOf> keys;
+  for (Relation* relation : std::span(frame.block->relations).subspan(frame.first, frame.end - frame.first)) {
+    const Table* table = relation->table;
+    if (table == nullptr || !answers_to(*relation, name) || !frame.sees(*relation)) continue;
+    const auto key = std::ranges::find(table->indexes, Index::Kind::primary, &Index::kind);
+    if (key == table->indexes.end() || key->columns.size() != 1) continue;
+    const Column* column = table->find_column(key->columns.front());
+    if (column == nullptr || column->family() != TypeFamily::integer) continue;
+    keys.push_back({relation, static_cast<std::size_t>(column - table->columns.data())});
+  }
+  if (keys.size() > 1) invalid(name.span.first, "_rowid is ambiguous. Put its table's name before it.");
+  return keys.empty() ? std::nullopt : std::optional(keys.front());
 }
 
 // The first select item of that name. Any further ones count as used.
@@ -150,6 +171,14 @@ void Resolver::use_similar_columns(const Expr& name, Relation& relation, const F
     if (!might_be_same_name(relation.column_name(i), name.text)) continue;
     if (!is_visible({&relation, i})) unknown_column(name, frame);
     use(field({&relation, i}), purpose, name.span.first);
+  }
+}
+
+// A select item settles which of several columns a name means, but the server looks at the others first.
+void Resolver::use_namesakes(const Expr& name, ColumnOf column, const Frame& frame, Purpose purpose) {
+  for (std::size_t i = column.relation->position + 1; i < frame.end; ++i) {
+    const auto other = find_column(name, {frame.block, i, i + 1}, true);
+    if (other && is_visible(*other)) use(field(*other), purpose, name.span.first);
   }
 }
 

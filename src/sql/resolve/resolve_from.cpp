@@ -5,12 +5,21 @@
 
 namespace sqlscout::sql {
 
+// The right side of a RIGHT JOIN is read first, so LATERAL and JSON_TABLE there cannot see the left.
+bool Resolver::Frame::sees(const Relation& relation) const {
+  return !is_lateral || std::ranges::none_of(block->select->joins, [&](const Join* join) {
+    return join->kind == Join::Kind::right && join->left <= relation.position && relation.position < join->right &&
+           join->right <= end && end < join->end;
+  });
+}
+
 void Resolver::from_clause(Block& block, const Frame* outer) {
   const Select& select = *block.select;
   auto next_join = select.joins.begin();
   block.relations.reserve(select.from.size());
   for (const TableSource* source : select.from) {
-    Relation& added = relation(*source, {&block, 0, block.relations.size(), Items::unseen, outer});
+    Relation& added =
+        relation(*source, {.block = &block, .end = block.relations.size(), .outer = outer, .is_lateral = true});
     for (Relation* other : block.relations) {
       if (!same_table_name(other->name, added.name)) continue;
       if (other->table == nullptr || added.table == nullptr || other->table->id.database == added.table->id.database) {

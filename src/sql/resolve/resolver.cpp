@@ -87,6 +87,7 @@ void Resolver::unknown_column(const Expr& name, const Frame& frame) {
   std::vector<std::string> elsewhere;  // The same name under another qualifier.
   for (const Frame* level = &frame; level != nullptr; level = level->outer) {
     for (Relation* relation : std::span(level->block->relations).subspan(level->first, level->end - level->first)) {
+      if (!level->sees(*relation)) continue;
       const bool searched = answers_to(*relation, name);
       (searched ? relations : others).push_back(display_name(relation->name));
       for (std::size_t i = 0; i < relation->fields.size(); ++i) {

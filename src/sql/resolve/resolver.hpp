@@ -39,6 +39,9 @@ class Resolver {
     const Frame* outer = nullptr;
     // In a select list: window keys, with the field that each feeds. They wait, since they may name a later item.
     List<std::pair<const Expr*, Field*>>* window_keys = nullptr;
+    bool is_lateral = false;  // It is the view from the relation at `end`.
+
+    [[nodiscard]] bool sees(const Relation& relation) const;
   };
 
   // What becomes of an expression's value.
@@ -78,9 +81,11 @@ class Resolver {
   const Binding& bind(const Expr& name, const Frame& frame, Purpose purpose);
   const Binding& record(const Binding& binding);
   std::optional<ColumnOf> find_column(const Expr& name, const Frame& frame, bool may_be_ambiguous);
+  std::optional<ColumnOf> find_row_id(const Expr& name, const Frame& frame);
   const Field* find_item(std::string_view name, const Block& block, Purpose purpose, std::uint32_t token);
   void use_lookalikes(const Expr& name, const Frame& frame, std::string_view table, Purpose purpose);
   void use_similar_columns(const Expr& name, Relation& relation, const Frame& frame, Purpose purpose);
+  void use_namesakes(const Expr& name, ColumnOf column, const Frame& frame, Purpose purpose);
   void use_other_meanings(const Expr& name, const Frame& frame, Purpose purpose);
   [[nodiscard]] bool answers_to(const Relation& relation, const Expr& name) const;
   void use(const Field& field, Purpose purpose, std::uint32_t token);

@@ -183,8 +183,12 @@ class Lexer {
   }
 
   void read_word(TokenKind kind) {
-    if (peek() == '$') reject(ErrorKind::syntax, "write values into the SQL, and put backticks around a name with $.");
+    const bool has_dollar = peek() == '$';
     skip_while(is_name_character);
+    // $1 is a placeholder, and to MySQL $tag$ opens a string.
+    if (has_dollar && (current().size() == 1 || is_ascii_digit(current()[1]) || current().substr(1).contains('$'))) {
+      reject(ErrorKind::syntax, "write values into the SQL, and put backticks around a name with $.");
+    }
     if (!std::ranges::all_of(current(), is_ascii)) {
       for (const Lookalike& lookalike : lookalikes) {
         const std::size_t found = lookalike.common_in_names ? std::string::npos : current().find(lookalike.character);

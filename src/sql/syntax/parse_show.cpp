@@ -41,6 +41,7 @@ std::string select_table_status(const std::string& database) {
 }  // namespace
 
 void Parser::show() {
+  accept("EXTENDED");  // It adds only what the storage engine keeps for itself, which no query can read.
   const bool full = accept("FULL");
   accept_any({"GLOBAL", "SESSION", "LOCAL", "STORAGE"});
   if (accept("VARIABLES")) return show_server_values(Syntax::Form::show_variables);
