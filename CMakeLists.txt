@@ -45,3 +45,5 @@ endif()
 
 add_executable(guard_bench EXCLUDE_FROM_ALL bench/guard_bench.cpp)
 target_link_libraries(guard_bench PRIVATE sqlscout_db nlohmann_json::nlohmann_json)
+add_executable(search_bench EXCLUDE_FROM_ALL bench/search_bench.cpp)
+target_link_libraries(search_bench PRIVATE sqlscout_schema_index)

@@ -11,6 +11,7 @@ build_packages=(
   libcsv-dev
   'libcurl4-openssl-dev|libcurl4-gnutls-dev|libcurl4-nss-dev'
   libfmt-dev
+  libhnswlib-dev
   libicu-dev
   libjs-chart.js
   libmd4c-dev

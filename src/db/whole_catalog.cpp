@@ -22,7 +22,7 @@ std::chrono::nanoseconds rest_after(std::chrono::nanoseconds load_time) {
 std::shared_ptr<const sql::Catalog> WholeCatalog::wait(const Deadline& deadline) {
   const Stamp now = changes_.poll(Freshness::usual, deadline);
   // An older catalog is better than a failure, so with one at hand half of the time is left for the caller.
-  const auto halfway = deadline.at - (deadline.at - Deadline::Clock::now()) / 2;
+  const auto halfway = deadline.halfway().at;
   std::unique_lock lock(mutex_);
   // A load that began before the change does not count, so there may be two.
   while (true) {

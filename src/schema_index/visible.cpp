@@ -81,17 +81,4 @@ std::shared_ptr<const sql::Table> visible(const std::shared_ptr<const sql::Table
   return copy;
 }
 
-std::vector<sql::ForeignKey> visible_keys_to(const sql::TableName& target, const sql::Catalog& catalog,
-                                             const sql::Policy& policy) {
-  const auto points_here = [&](const sql::ForeignKey& key) { return key.to == target; };
-  std::vector<sql::ForeignKey> keys;
-  for (const auto& table : catalog.tables()) {
-    if (std::ranges::none_of(table->foreign_keys, points_here)) continue;
-    if (const auto shown = visible(table, catalog, policy)) {
-      std::ranges::copy_if(shown->foreign_keys, std::back_inserter(keys), points_here);
-    }
-  }
-  return keys;
-}
-
 }  // namespace sqlscout::schema_index

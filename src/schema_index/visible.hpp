@@ -16,8 +16,4 @@ namespace sqlscout::schema_index {
 std::shared_ptr<const sql::Table> visible(const std::shared_ptr<const sql::Table>& table, const sql::Catalog& catalog,
                                           const sql::Policy& policy);
 
-// The foreign keys in `catalog` that point at `target`, from the tables as visible() shows them.
-std::vector<sql::ForeignKey> visible_keys_to(const sql::TableName& target, const sql::Catalog& catalog,
-                                             const sql::Policy& policy);
-
 }  // namespace sqlscout::schema_index

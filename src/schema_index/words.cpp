@@ -1,6 +1,7 @@
 #include "schema_index/words.hpp"
 
 #include <libstemmer.h>
+#include <unicode/brkiter.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
@@ -8,7 +9,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <new>
+#include <utility>
 
+#include "sql/syntax/words.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -78,12 +81,60 @@ void split_words(std::string_view text, std::vector<Word>& words) {
   }
 }
 
+bool has_ideograph(std::string_view text) {
+  if (std::ranges::all_of(text, is_ascii)) return false;
+  while (!text.empty()) {
+    if (take_letter(text) == Letter::ideograph) return true;
+  }
+  return false;
+}
+
+std::vector<std::string_view> chinese_words(std::string_view text) {
+  std::vector<std::string_view> words;
+  if (!has_ideograph(text)) return words;
+  UErrorCode status = U_ZERO_ERROR;
+  thread_local const std::unique_ptr<icu::BreakIterator> breaks(
+      icu::BreakIterator::createWordInstance(icu::Locale::getChinese(), status));
+  const icu::LocalUTextPointer utf8(utext_openUTF8(nullptr, text.data(), std::ssize(text), &status));
+  if (breaks) breaks->setText(utf8.getAlias(), status);
+  if (!breaks || U_FAILURE(status) != 0) fail(ErrorKind::internal, "ICU has no data: {}.", u_errorName(status));
+  bool follows_content = false;
+  for (std::int32_t start = breaks->first(), end = breaks->next(); end != icu::BreakIterator::DONE;
+       start = std::exchange(end, breaks->next())) {
+    const std::string_view word = text.substr(start, end - start);
+    const bool is_content = has_ideograph(word) && !is_function_word(word);
+    if (is_content && follows_content && (count_characters(word) == 1 || count_characters(words.back()) == 1)) {
+      // The dictionary lacks many business words, and leaves their characters alone or beside another word.
+      const std::string_view both(words.back().data(), word.end());
+      if (count_characters(words.back()) == 1) words.pop_back();
+      if (count_characters(word) > 1) words.push_back(word);
+      words.push_back(both);
+      follows_content = false;
+      continue;
+    }
+    if (is_content) words.push_back(word);
+    follows_content = is_content;
+  }
+  return words;
+}
+
 bool is_function_word(std::string_view word) {
-  static constexpr std::string_view function_words =
-      " a about all an and any are as at be been but by can could did do does each for from had has have how i if in "
-      "into is it its me my not of on or our s so than that the their them there these they this those to was we "
-      "were what when where which who whom whose why will with would you your ";
-  return function_words.contains(' ' + to_lower(word) + ' ');
+  static const sql::WordSet function_words(
+      "a about all an and any are as at be been but by can could did do does each for from had has have he her his how "
+      "i if in "
+      "into is it its me my not of on or our s she so than that the their them there these they this those to was we "
+      "were what when where which who whom whose why will with would you your "
+      "什么 多少 哪里 怎么 如何 所有 分别 是否");
+  // Particles, prepositions, conjunctions and pronouns. What is made of these alone is a function word too.
+  static constexpr std::string_view function_characters =
+      "的了着过吗呢吧把被给从对于向在为以按和与及或而且并既又但都也还就不没是有请我你他她它们这那哪谁其每各些个";
+  if (function_words.contains(to_lower(word))) return true;
+  constexpr std::size_t character_bytes = 3;
+  if (word.empty() || is_ascii(word.front()) || word.size() % character_bytes != 0) return false;
+  for (; !word.empty(); word.remove_prefix(character_bytes)) {
+    if (!function_characters.contains(word.substr(0, character_bytes))) return false;
+  }
+  return true;
 }
 
 Stemmer::Stemmer() : snowball_(sb_stemmer_new("english", "UTF_8"), sb_stemmer_delete) {

@@ -23,7 +23,11 @@ struct Word {
 // Replaces the contents of `words`, whose memory is reused.
 void split_words(std::string_view text, std::vector<Word>& words);
 
-// Whether an English word only holds a question together: "the", "which".
+bool has_ideograph(std::string_view text);
+// The Chinese words in `text`, by ICU's dictionary, without function words. They may overlap.
+std::vector<std::string_view> chinese_words(std::string_view text);
+
+// Whether a word only holds a question together: "the", "which", "的".
 bool is_function_word(std::string_view word);
 
 // Without case, width or accents.

@@ -69,6 +69,7 @@ ApprovedQuery approve(const Statement& statement, const Catalog& catalog, const 
   if (!findings.describes && !syntax.is_translated) {
     Analysis analysis;
     assess_cost(*resolution, analysis, policy, options, findings);
+    for (const Block* block : resolution->blocks) findings.aggregates |= analysis.graph(*block).aggregates;
     if (options.warns) findings.warnings = lint(syntax, *resolution, analysis, policy, options);
   }
   if (syntax.has_hints) findings.notices.emplace_back("Optimizer hints were left out.");

@@ -95,6 +95,7 @@ struct Findings {
   // EXPLAIN or SHOW: its warnings are not for the caller.
   bool describes = false;
   bool calls_stored_function = false;
+  bool aggregates = false;
 };
 
 // The only thing that db/ will run for a caller, and only approve() can make one.

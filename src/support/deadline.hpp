@@ -16,6 +16,8 @@ struct Deadline {
     return {Clock::now() + time, std::move(token)};
   }
 
+  // For work that has a fallback, which needs time too.
+  [[nodiscard]] Deadline halfway() const { return {at - (at - Clock::now()) / 2, stop}; }
   [[nodiscard]] bool passed() const { return stop.stop_requested() || Clock::now() >= at; }
 };
 

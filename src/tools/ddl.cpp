@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 #include <vector>
 
 #include "sql/quote.hpp"
@@ -80,11 +82,6 @@ bool may_have_lost_label(const sql::Column& column) {
   return (column.type.starts_with("enum(") || column.type.starts_with("set(")) && column.type.contains('?');
 }
 
-void append_comment_line(std::string& out, std::string_view text) {
-  append_one_line(out.append("-- "), text);
-  out += '\n';
-}
-
 }  // namespace
 
 std::string table_ddl(const sql::Table& table, std::span<const sql::ForeignKey> incoming,
@@ -143,6 +140,12 @@ std::string join_condition(const sql::ForeignKey& key, std::string_view default_
                                 sql::display_name(key.to_columns[i])));
   }
   return join(pairs, " AND ");
+}
+
+std::string join_condition(const schema_index::Join& join, std::string_view default_database) {
+  static constexpr std::array<std::string_view, 4> marks{"", " (from the notes)", " (inferred)",
+                                                         " (inferred from a shared name)"};
+  return join_condition(join.key, default_database).append(marks.at(std::to_underlying(join.basis)));
 }
 
 }  // namespace sqlscout::tools

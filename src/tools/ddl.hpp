@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "schema_index/joins.hpp"
 #include "sql/catalog.hpp"
 
 namespace sqlscout::tools {
@@ -18,5 +19,7 @@ std::string table_summary(const sql::Table& table);
 
 // "order_items.order_id = orders.id"
 std::string join_condition(const sql::ForeignKey& key, std::string_view default_database);
+// The same, marked where no foreign key declares it.
+std::string join_condition(const schema_index::Join& join, std::string_view default_database);
 
 }  // namespace sqlscout::tools

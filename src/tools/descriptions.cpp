@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "schema_index/visible.hpp"
+#include "schema_index/index.hpp"
 #include "sql/quote.hpp"
 #include "support/json_text.hpp"
 #include "support/text.hpp"
@@ -13,9 +13,10 @@
 namespace sqlscout::tools {
 namespace {
 
+constexpr std::size_t small_schema = 500;
+
 // A small schema is waited for. Of a large one, this is the last catalog that loaded, or null.
 std::shared_ptr<const sql::Catalog> whole_catalog_if_quick(Context& context) {
-  constexpr std::size_t small_schema = 500;
   db::Schema& schema = context.schema();
   auto last = schema.whole_if_loaded();
   if (last ? last->tables().size() > small_schema : schema.has_more_tables_than(small_schema, context.deadline())) {
@@ -30,12 +31,32 @@ std::shared_ptr<const sql::Catalog> whole_catalog_if_quick(Context& context) {
   }
 }
 
+std::shared_ptr<const schema_index::Index> index_if_quick(Context& context,
+                                                          const std::shared_ptr<const sql::Catalog>& whole) {
+  if (!whole) return nullptr;
+  const schema_index::IndexInputs inputs{whole, context.shared_policy(), notes_of(context, whole)};
+  return whole->tables().size() > small_schema ? context.indexes().index_if_built(inputs)
+                                               : context.indexes().index_of(inputs);
+}
+
+std::string undeclared_join_lines(const schema_index::Index& index, const sql::Table& table,
+                                  std::string_view default_database) {
+  constexpr std::size_t most_shown = 20;
+  std::vector<schema_index::Join> joins = index.undeclared_joins(table, most_shown + 1);
+  std::string lines;
+  for (std::size_t i = 0; i < joins.size(); ++i) {
+    append_comment_line(lines, i == most_shown ? "more tables seem to refer to it"
+                                               : "join on " + join_condition(joins[i], default_database));
+  }
+  return lines;
+}
+
 bool write_description(Reply& reply, const sql::TableName& id, std::string_view ddl, std::string_view more) {
   std::string& out = reply.body();
   reply.begin_item();
   if (reply.is_json()) {
     append_json_string(out.append(R"({"name":)"), full_name(id));
-    append_json_string(out.append(R"(,"ddl":)"), ddl);
+    if (!ddl.empty()) append_json_string(out.append(R"(,"ddl":)"), ddl);
     out.append(more).append("}");
   } else {
     out.append(ddl).append(more);
@@ -70,13 +91,15 @@ std::string full_name(const sql::TableName& table) { return table.database + '.'
 std::vector<Description> describe_tables(Context& context, Reply& reply, std::span<const TablePointer> tables) {
   const sql::Policy& policy = context.policy();
   const std::shared_ptr<const sql::Catalog> whole = whole_catalog_if_quick(context);
-  if (!whole) reply.notice("Incoming foreign keys are still loading. Ask again to see them.");
+  const auto index = index_if_quick(context, whole);
+  if (!index) reply.notice("Joins from other tables are still loading. Ask again to see them.");
   std::vector<Description> descriptions;
   for (const TablePointer& table : tables) {
     context.record().tables.push_back(table->id);
     std::vector<sql::ForeignKey> incoming;
-    if (whole) incoming = schema_index::visible_keys_to(table->id, *whole, policy);
+    if (index) incoming = index->keys_to(table->id);
     descriptions.push_back({table->id, table_ddl(*table, incoming, policy.default_database())});
+    if (index) descriptions.back().ddl += undeclared_join_lines(*index, *table, policy.default_database());
     descriptions.back().ddl += context.values().ddl_lines(*table, policy);
   }
   add_table_notes(context, reply, descriptions, whole);
@@ -84,10 +107,10 @@ std::vector<Description> describe_tables(Context& context, Reply& reply, std::sp
 }
 
 void write_descriptions(Context& context, Reply& reply, std::span<const Description> descriptions,
-                        std::string_view json_members) {
+                        std::string_view head) {
   const auto begin = [&] {
     reply.restart();
-    if (reply.is_json()) reply.body() += json_members;
+    reply.body() += head;
     reply.begin_list("tables");
   };
   std::vector<std::string> names;

@@ -13,7 +13,7 @@ namespace sqlscout::tools {
 
 struct Description {
   sql::TableName id;
-  std::string ddl;
+  std::string ddl;   // Empty for a table that is only named.
   std::string more;  // In the reply's format: further lines of text, or JSON members that each start with a comma.
 };
 
@@ -23,8 +23,8 @@ std::string full_name(const sql::TableName& table);
 // DDL with foreign keys both ways. Where the incoming ones are not known yet, the reply gets a notice.
 std::vector<Description> describe_tables(Context& context, Reply& reply, std::span<const TablePointer> tables);
 
-// Writes the list `tables`, after a head of `json_members`. Give the reply its advice first.
+// Writes the list `tables`, after a `head` in the form of Description::more. Give the reply its advice first.
 void write_descriptions(Context& context, Reply& reply, std::span<const Description> descriptions,
-                        std::string_view json_members = {});
+                        std::string_view head = {});
 
 }  // namespace sqlscout::tools

@@ -55,4 +55,9 @@ std::string reworded(std::string_view message) {
   return text;
 }
 
+void append_comment_line(std::string& out, std::string_view text) {
+  append_one_line(out.append("-- "), text);
+  out += '\n';
+}
+
 }  // namespace sqlscout::tools

@@ -22,4 +22,7 @@ std::string shortened(std::string_view text, std::size_t bytes);
 // A message of the server's without the word "truncated", which in a reply means that the reply was cut.
 std::string reworded(std::string_view message);
 
+// A whole line of SQL comment.
+void append_comment_line(std::string& out, std::string_view text);
+
 }  // namespace sqlscout::tools

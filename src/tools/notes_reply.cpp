@@ -42,7 +42,11 @@ bool concerns_table(const Note& note, const sql::TableName& table) {
 
 std::string render_note(const Note& note, Format format) {
   std::string out;
-  const std::string title = without_cut_word(note.title);
+  std::string title = without_cut_word(note.title);
+  if (note.subjects.size() == 1 && !note.subjects.front().column.empty() &&
+      !title.contains(note.subjects.front().table.name)) {
+    title += " of " + note.subjects.front().table.name;
+  }
   if (format == Format::json) {
     append_json_string(out.append(R"({"title":)"), title);
     append_json_string(out.append(R"(,"place":)"), without_cut_word(note.place));

@@ -4,6 +4,7 @@
 
 #include "tools/lines.hpp"
 #include "tools/notes.hpp"
+#include "tools/shards.hpp"
 #include "tools/table_names.hpp"
 
 namespace sqlscout::tools {
@@ -31,6 +32,7 @@ sql::Findings send_guarded(Context& context, Reply& reply, std::string_view text
     send(query);
     for (const std::string& warning : query.findings().warnings) reply.warn(warning);
     for (const std::string& notice : query.findings().notices) reply.notice(notice);
+    if (query.findings().aggregates) mention_other_shards(context, reply, statement.tables());
     return query.findings();
   };
   std::ranges::copy(statement.tables(), std::back_inserter(context.record().tables));

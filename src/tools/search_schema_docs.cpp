@@ -1,46 +1,21 @@
+#include <algorithm>
+
 #include "schema_index/index.hpp"
-#include "support/json_text.hpp"
-#include "tools/ddl.hpp"
-#include "tools/descriptions.hpp"
-#include "tools/lines.hpp"
+#include "schema_index/reranking.hpp"
+#include "tools/notes_reply.hpp"
+#include "tools/search_reply.hpp"
 #include "tools/tool.hpp"
 
 namespace sqlscout::tools {
 namespace {
 
-using schema_index::Hit;
+using schema_index::Found;
 
-// The declared joins of the last hit with itself and with those before it. A join thus stands with the later of its
-// tables, and a reply that is cut names no table that it lacks.
-std::vector<std::string> joins_of_last(std::span<const Hit> hits, std::string_view default_database) {
-  std::vector<std::string> joins;
-  const auto add_keys = [&](const sql::Table& from, const sql::Table& to) {
-    for (const sql::ForeignKey& key : from.foreign_keys) {
-      if (key.to == to.id) joins.push_back(join_condition(key, default_database));
-    }
-  };
-  const sql::Table& last = *hits.back().table;
-  for (const Hit& hit : hits) {
-    add_keys(last, *hit.table);
-    if (hit.table.get() != &last) add_keys(*hit.table, last);
-  }
-  return joins;
-}
-
-std::string reasons_of(const Reply& reply, const Hit& hit, std::span<const std::string> joins) {
-  std::string out;
-  if (reply.is_json()) {
-    append_json_string(out.append(R"(,"why":)"), hit.why);
-    out += R"(,"joins":[)";
-    for (const std::string& condition : joins) {
-      if (&condition != joins.data()) out += ',';
-      append_json_string(out, condition);
-    }
-    return out + ']';
-  }
-  append_one_line(out.append("-- matches "), hit.why);
-  for (const std::string& condition : joins) append_one_line(out.append("\n-- join on "), condition);
-  return out + '\n';
+std::vector<sql::TableName> names_of(const Found& found) {
+  std::vector<sql::TableName> names;
+  names.reserve(found.tables.size());
+  for (const schema_index::Hit& hit : found.tables) names.push_back(hit.table->id);
+  return names;
 }
 
 struct SearchSchemaDocs {
@@ -61,20 +36,33 @@ struct SearchSchemaDocs {
     }
     context.call().progress("Reading the schema");
     const auto& policy = context.shared_policy();
-    const auto index = context.indexes().index_of(context.schema().whole(context.deadline()), policy);
-    const std::vector<Hit> hits = index->search(query, static_cast<std::size_t>(limit));
-    if (hits.empty()) reply.notice("No table matches. Try other words, in the schema's language, or list_tables.");
+    const auto catalog = context.schema().whole(context.deadline());
+    const auto index = context.indexes().index_of({catalog, policy, notes_of(context, catalog)});
+    const SearchSettings& settings = context.interpreter().settings();
+    const auto wanted = static_cast<std::size_t>(limit);
+    const std::size_t candidates = schema_index::candidates_for_reranking(settings, wanted);
 
-    std::vector<Description> descriptions;
-    for (std::size_t i = 0; i < hits.size(); ++i) {
-      const sql::Table& table = *hits[i].table;
-      context.record().tables.push_back(table.id);
-      const auto joins = joins_of_last(std::span(hits).first(i + 1), policy->default_database());
-      descriptions.push_back(
-          {table.id, table_ddl(table, {}, policy->default_database()), reasons_of(reply, hits[i], joins)});
+    schema_index::Question question = index->read(query);
+    Found found = index->search(question, candidates);
+    // A one-shot caller gets no second chance, so vectors that are nearly there are waited for.
+    const auto patience = std::chrono::seconds(found.is_weak ? 5 : 1);
+    const auto meaning = context.interpreter().interpret(index, question, patience, context.deadline());
+    if (!meaning.notice.empty()) reply.notice(meaning.notice);
+    if (!question.near_tables.empty()) found = index->search(question, candidates);
+
+    const std::vector<ValueMatch> values = context.values().match(query, names_of(found), catalog, context);
+    for (const ValueMatch& value : values) question.values.push_back({value.table, static_cast<float>(value.strength)});
+    if (!values.empty()) found = index->search(question, candidates);
+    if (const std::string trouble =
+            schema_index::apply_reranking(settings, query, found.tables, wanted, context.deadline());
+        !trouble.empty()) {
+      reply.notice(trouble);
     }
-    // The index is complete before any search uses it.
-    write_descriptions(context, reply, descriptions, R"(,"indexing":false)");
+
+    context.record().tables = names_of(found);
+    mention_unread_notes(context, reply);
+    write_search_reply(context, reply,
+                       {*index, question, found, values, meaning.is_building || context.values().is_building()});
   }
 };
 

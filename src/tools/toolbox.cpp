@@ -5,7 +5,6 @@
 #include "support/log.hpp"
 #include "support/prompts.hpp"
 #include "tools/mcp_prompts.hpp"
-#include "tools/notes_cache.hpp"
 #include "tools/resources.hpp"
 #include "tools/tool.hpp"
 
@@ -58,21 +57,17 @@ server::ToolResult dispatch(const Tool& tool, const nlohmann::json& arguments, C
 
 struct Toolbox::Parts {
   explicit Parts(const Settings& settings)
-      : prompts(settings.prompts_folder), rules(settings.source), audit(settings.audit), source(settings.source) {}
+      : prompts(settings.prompts_folder), state(settings.source, settings.search), audit(settings.audit) {}
 
   [[nodiscard]] const std::string& description(const Tool& tool) const { return prompts.text("tools/" + tool.name); }
-  Context context(const server::Call& call) { return {source, values, notes, indexes, rules, call}; }
+  Context context(const server::Call& call) { return {state, call}; }
 
   Prompts prompts;
   std::vector<server::PromptDefinition> mcp_prompts = read_mcp_prompts(prompts);
   std::vector<Tool> tools{list_tables_tool(), get_table_schema_tool(), search_schema_docs_tool(), valid_sql_tool(),
                           execute_readonly_sql_tool()};
-  RuleCheck rules;
+  SourceState state;
   AuditLog audit;
-  db::Source source;
-  KnownValues values;
-  NotesCache notes{source.settings().notes_folder};
-  schema_index::Publisher indexes;
 };
 
 Toolbox::Toolbox(const Settings& settings) : parts_(std::make_unique<Parts>(settings)) {}

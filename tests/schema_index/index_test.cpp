@@ -42,12 +42,38 @@ std::shared_ptr<const sql::Policy> shop_policy() {
   return std::make_shared<sql::Policy>(PolicySettings{}, "shop", sql::Dialect{});
 }
 
-std::string ranking(std::string_view question, std::size_t limit = 10) {
+std::string ranking_in(const sql::Catalog& catalog, std::string_view question, std::size_t limit) {
+  const schema_index::Index index(catalog, *shop_policy());
   std::vector<std::string> names;
-  for (const auto& hit : schema_index::Index(*shop_catalog(), *shop_policy()).search(question, limit)) {
-    names.push_back(hit.table->id.name);
-  }
+  for (const auto& hit : index.search(index.read(question), limit).tables) names.push_back(hit.table->id.name);
   return join(names, " ");
+}
+
+std::string ranking(std::string_view question, std::size_t limit = 1) {
+  return ranking_in(*shop_catalog(), question, limit);
+}
+
+// From lines such as "orders: id customer_id note:text", with no keys declared.
+sql::Catalog keyless(std::initializer_list<std::string_view> lines) {
+  sql::Catalog catalog;
+  for (const std::string_view line : lines) {
+    sql::Table table{.id = {"shop", std::string(line.substr(0, line.find(':')))}};
+    for (const std::string& column : split(line.substr(line.find(':') + 1), ' ')) {
+      const auto parts = split(column, ':');
+      table.columns.push_back({parts[0], parts.size() > 1 ? parts[1] : "int"});
+    }
+    catalog.add(std::make_shared<sql::Table>(table));
+  }
+  return catalog;
+}
+
+std::string inferred_joins(const sql::Catalog& catalog, const std::string& table) {
+  std::vector<std::string> joins;
+  for (const auto& [key, basis] :
+       schema_index::Index(catalog, *shop_policy()).undeclared_joins(*catalog.find("shop", table), 9)) {
+    joins.push_back(key.from.name + '.' + key.from_columns[0] + '=' + key.to.name + '.' + key.to_columns[0]);
+  }
+  return join(joins, " ");
 }
 
 }  // namespace
@@ -61,8 +87,8 @@ TEST_CASE("text becomes the same terms however it is written") {
 }
 
 TEST_CASE("a name outranks a column, and a short name a long one") {
-  CHECK(ranking("order") == "orders order_items");
-  CHECK(ranking("Which of the customers?") == "customers orders");
+  CHECK(ranking("order", 2) == "orders order_items");
+  CHECK(ranking("Which of the customers?", 2) == "customers orders");
   CHECK(ranking("order", 1) == "orders");
 }
 
@@ -77,8 +103,8 @@ TEST_CASE("comments, labels and Chinese are searched") {
 
 TEST_CASE("a hit says why") {
   const schema_index::Index index(*shop_catalog(), *shop_policy());
-  CHECK(index.search("refunded orders", 1).at(0).why == "name: orders; values: refunded");
-  CHECK(index.search("金额", 1).at(0).why == "column comments: 金额");
+  CHECK(index.search(index.read("refunded orders"), 1).tables.at(0).why == "name: orders; values: refunded");
+  CHECK(index.search(index.read("金额"), 1).tables.at(0).why == "column comments: 金额");
 }
 
 TEST_CASE("what the policy hides is neither found nor named") {
@@ -87,7 +113,7 @@ TEST_CASE("what the policy hides is neither found nor named") {
   const auto orders = schema_index::visible(catalog->tables()[2], *catalog, *shop_policy());
   REQUIRE(orders->foreign_keys.size() == 1);
   CHECK(orders->foreign_keys[0].to.name == "customers");
-  const auto incoming = schema_index::visible_keys_to({"shop", "customers"}, *catalog, *shop_policy());
+  const auto incoming = schema_index::Index(*catalog, *shop_policy()).keys_to({"shop", "customers"});
   REQUIRE(incoming.size() == 1);
   CHECK(incoming[0].from.name == "orders");
 }
@@ -96,10 +122,52 @@ TEST_CASE("an index is built again only for another catalog") {
   schema_index::Publisher publisher;
   const auto policy = shop_policy();
   const auto catalog = shop_catalog();
-  const auto first = publisher.index_of(catalog, policy);
-  CHECK(publisher.index_of(catalog, policy) == first);
-  CHECK(publisher.index_of(std::make_shared<sql::Catalog>(), policy)->search("orders", 5).empty());
-  CHECK(first->search("orders", 5).size() == 2);
+  const auto first = publisher.index_of({catalog, policy});
+  CHECK(publisher.index_of({catalog, policy}) == first);
+  CHECK(publisher.index_if_built({catalog, policy}) == first);
+  CHECK(publisher.index_of({std::make_shared<sql::Catalog>(), policy})->families().empty());
+  CHECK(first->families().size() == 5);
+}
+
+TEST_CASE("run-together names and abbreviations are found, and chance endings are not") {
+  const auto catalog = keyless({"gasstations: x", "gas: x", "dept: x", "elimination: x", "sport: x"});
+  CHECK(ranking_in(catalog, "stations", 9) == "gasstations");
+  CHECK(ranking_in(catalog, "gas stations", 1) == "gasstations");
+  CHECK(ranking_in(catalog, "departments", 9) == "dept");
+  CHECK(ranking_in(catalog, "nation port", 9).empty());
+}
+
+TEST_CASE("joins are inferred from names and types") {
+  const auto catalog =
+      keyless({"oms_order: id member_id coupon_id:text", "oms_order_item: id order_id", "wms_order: id",
+               "ums_member: id billing_address_id parent_id", "ums_address: id", "sms_coupon: id",
+               "订单: 订单编号 客户id", "客户: id", "Users: UserID", "posts: id userid"});
+  CHECK(inferred_joins(catalog, "oms_order") ==
+        "oms_order.member_id=ums_member.id oms_order_item.order_id=oms_order.id");
+  CHECK_THAT(inferred_joins(catalog, "ums_member"),
+             has("billing_address_id=ums_address.id") && has("parent_id=ums_member.id"));
+  CHECK(inferred_joins(catalog, "订单") == "订单.客户id=客户.id");
+  CHECK(inferred_joins(catalog, "posts") == "posts.userid=Users.UserID");
+}
+
+TEST_CASE("a bridge that matches no word comes along") {
+  sql::Catalog catalog = keyless({"authors: id", "books: id", "shelves: id"});
+  catalog.add(std::make_shared<sql::Table>(
+      sql::Table{.id = {"shop", "wrote"},
+                 .columns = {{"a"}, {"b"}},
+                 .foreign_keys = {{{"shop", "wrote"}, {"a"}, {"shop", "authors"}, {"id"}},
+                                  {{"shop", "wrote"}, {"b"}, {"shop", "books"}, {"id"}}}}));
+  CHECK(ranking_in(catalog, "books by author", 9) == "authors books wrote");
+}
+
+TEST_CASE("shards are one hit, and copies rank below their originals") {
+  const auto catalog = keyless({"orders_2024: id total", "orders_2025: id total", "bak_users: id email", "users: id",
+                                "users_tmp: id email", "step1: a", "step2: b"});
+  CHECK(ranking_in(catalog, "orders", 9) == "orders_2025");
+  CHECK(ranking_in(catalog, "orders of 2024", 9) == "orders_2024");
+  CHECK(ranking_in(catalog, "users email", 1) == "users");
+  CHECK(ranking_in(catalog, "users tmp", 1) == "users_tmp");
+  CHECK(ranking_in(catalog, "step", 9) == "step1 step2");
 }
 
 }  // namespace sqlscout::test

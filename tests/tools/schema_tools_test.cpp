@@ -1,7 +1,10 @@
+#include <thread>
+
 #include <fmt/core.h>
 
 #include <set>
 
+#include "support/deadline.hpp"
 #include "tools/caller.hpp"
 
 namespace sqlscout::test {
@@ -64,7 +67,12 @@ TEST_CASE("search gives DDL, reasons and joins") {
                  has("-- join on orders.customer_id = customers.id") && !has("v1.log"));
   const auto found = caller.object("search_schema_docs", {{"query", "实收多少"}, {"limit", 1.0}});
   CHECK(found["tables"].at(0)["name"] == shop.login.database + ".订单");
-  CHECK(found["indexing"] == false);
+  // It is true while the first search's profile of values runs.
+  const Deadline deadline = Deadline::after(std::chrono::seconds(30));
+  while (caller.object("search_schema_docs", {{"query", "orders"}})["indexing"] == true) {
+    REQUIRE_FALSE(deadline.passed());
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
   CHECK_THAT(caller.text("search_schema_docs", {{"query", "weather"}}), has("No table matches"));
 }
 

@@ -5,7 +5,6 @@
 #include "harness/servers.hpp"
 #include "support/text.hpp"
 #include "tools/descriptions.hpp"
-#include "tools/notes_cache.hpp"
 #include "tools/query.hpp"
 #include "tools/values/collation.hpp"
 #include "tools/values/discretion.hpp"
@@ -19,16 +18,16 @@ using Spellings = std::vector<std::string>;
 // One source with its profile, used as the tools use it.
 class Profiled {
  public:
-  explicit Profiled(const SourceSettings& settings) : source_(settings) {}
+  explicit Profiled(const SourceSettings& settings) : state_(settings, {}) {}
 
   // As "table.column=value", strongest first.
   Spellings match(std::string_view question, const Spellings& tables = {}) {
     tools::Context context = new_context();
     std::vector<sql::TableName> candidates;
-    for (const std::string& table : tables) candidates.push_back({source_.settings().login.database, table});
-    if (!catalog_) catalog_ = source_.schema().whole(context.deadline());
+    for (const std::string& table : tables) candidates.push_back({state_.source.settings().login.database, table});
+    if (!catalog_) catalog_ = state_.source.schema().whole(context.deadline());
     Spellings found;
-    for (const tools::ValueMatch& match : values_.match(question, candidates, catalog_, context)) {
+    for (const tools::ValueMatch& match : state_.values.match(question, candidates, catalog_, context)) {
       found.push_back(fmt::format("{}.{}={}", match.table.name, match.column, match.value));
     }
     return found;
@@ -36,7 +35,7 @@ class Profiled {
 
   void build() {
     match("");
-    while (values_.is_building()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    while (state_.values.is_building()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 
   std::string ddl(const std::string& table) {
@@ -52,13 +51,9 @@ class Profiled {
   }
 
  private:
-  tools::Context new_context() { return {source_, values_, notes_, indexes_, rules_, call_}; }
+  tools::Context new_context() { return {state_, call_}; }
 
-  db::Source source_;
-  tools::KnownValues values_;
-  tools::NotesCache notes_{""};
-  schema_index::Publisher indexes_;
-  tools::RuleCheck rules_{source_.settings()};
+  tools::SourceState state_;
   server::Call call_;
   std::shared_ptr<const sql::Catalog> catalog_;
 };
