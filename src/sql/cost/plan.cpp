@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "support/error.hpp"
 
@@ -20,9 +21,22 @@ bool can_stop_early(std::span<const PlanStep> steps) {
 
 // A scan's join condition of which the server has no estimate is shown as keeping every row. Taken at its word, a chain
 // of joins over tiny tables would come to billions. A third is what MySQL assumes of an inequality.
-double share_kept(const PlanStep& step, bool is_joined) {
-  const bool is_unknown = is_joined && scans(step) && step.filtered >= 100 && step.extra.contains("Using where");
-  return is_unknown ? 1.0 / 3 : step.filtered / 100;
+constexpr double assumed_share = 1.0 / 3;
+
+bool has_unestimated_join(std::span<const PlanStep> plan, const PlanStep& step) {
+  const bool is_joined = &step != plan.data() && (&step - 1)->select == step.select;
+  return is_joined && scans(step) && step.filtered >= 100 && step.extra.contains("Using where");
+}
+
+// By what the server's count of each derived table's rows is too high for the same reason.
+std::map<std::string, double> derived_shares(std::span<const PlanStep> plan) {
+  std::map<std::string, double> shares;
+  for (const PlanStep& step : plan) {
+    if (has_unestimated_join(plan, step)) {
+      shares.try_emplace("<derived" + step.select + ">", 1).first->second *= assumed_share;
+    }
+  }
+  return shares;
 }
 
 std::string in_round_figures(double rows) {
@@ -34,6 +48,7 @@ std::string in_round_figures(double rows) {
 }  // namespace
 
 void PlanCheck::judge(std::span<const PlanStep> plan) const {
+  const auto shares = derived_shares(plan);
   double examined = 0;
   double outer_rows = 1;  // Of the last SELECT that runs once: a dependent subquery runs for each.
   double worst = 0;
@@ -46,8 +61,10 @@ void PlanCheck::judge(std::span<const PlanStep> plan) const {
     double rows = is_dependent ? outer_rows : 1;
     for (const PlanStep& step : std::span(first, end)) {
       const auto read = std::ranges::find(reads, step.alias, &TableRead::alias);
-      const double found = std::max(step.rows, 1.0);
-      const double kept = std::max(found * share_kept(step, &step != &*first), 1.0);
+      const auto share = scans(step) ? shares.find(step.alias) : shares.end();
+      const double found = std::max(step.rows * (share == shares.end() ? 1 : share->second), 1.0);
+      const double kept =
+          std::max(found * (has_unestimated_join(plan, step) ? assumed_share : step.filtered / 100), 1.0);
       const bool is_hashed = step.extra.contains("hash join") || step.extra.contains("BNLH");
       double here = rows * found;
       if (is_hashed && (read == reads.end() || read->has_equal_join)) {

@@ -80,6 +80,10 @@ const Binding& Resolver::bind(const Expr& name, const Frame& frame, Purpose purp
       for (const Frame* inner = &frame; inner != level; inner = inner->outer) {
         use_lookalikes(name, *inner, column->relation->name, purpose);
       }
+      // A server that does not look ahead in a FROM clause would find something further out.
+      if (level->reader != nullptr && column->relation->position > level->reader->position && level->outer != nullptr) {
+        use_other_meanings(name, *level->outer, purpose);
+      }
       return record({&name, *column, &field(*column), !named || (name.table.empty() && frame.outer != nullptr)});
     }
     if (selected == nullptr) selected = item(Items::after_columns);
@@ -113,7 +117,7 @@ std::optional<ColumnOf> Resolver::find_column(const Expr& name, const Frame& fra
   std::optional<ColumnOf> found;
   for (Relation* relation : std::span(frame.block->relations).subspan(frame.first, frame.end - frame.first)) {
     if (!answers_to(*relation, name) || !frame.sees(*relation)) continue;
-    spend(relation->fields.size());
+    spend(relation->fields.size() + (frame.reader != nullptr ? frame.end : 0));
     for (std::size_t i = 0; i < relation->fields.size(); ++i) {
       if (!equal_ignoring_case(relation->column_name(i), name.text)) continue;
       if (name.table.empty() && relation->merged[i]) break;

@@ -5,22 +5,47 @@
 
 namespace sqlscout::sql {
 
-// The right side of a RIGHT JOIN is read first, so LATERAL and JSON_TABLE there cannot see the left.
+// LATERAL and JSON_TABLE see the tables that are read before them. Of a RIGHT JOIN, the right side is read first.
 bool Resolver::Frame::sees(const Relation& relation) const {
-  return !is_lateral || std::ranges::none_of(block->select->joins, [&](const Join* join) {
-    return join->kind == Join::Kind::right && join->left <= relation.position && relation.position < join->right &&
-           join->right <= end && end < join->end;
+  if (reader == nullptr) return true;
+  const auto [low, high] = std::minmax(relation.position, reader->position);
+  const bool swapped = std::ranges::any_of(block->select->joins, [&](const Join* join) {
+    return join->kind == Join::Kind::right && join->left <= low && low < join->right && join->right <= high &&
+           high < join->end;
   });
+  return swapped != (relation.position < reader->position);
 }
 
 void Resolver::from_clause(Block& block, const Frame* outer) {
   const Select& select = *block.select;
-  auto next_join = select.joins.begin();
   block.relations.reserve(select.from.size());
   for (const TableSource* source : select.from) {
-    Relation& added =
-        relation(*source, {.block = &block, .end = block.relations.size(), .outer = outer, .is_lateral = true});
-    for (Relation* other : block.relations) {
+    auto& added = out_.arena.make<Relation>();
+    added.block = &block;
+    added.position = block.relations.size();
+    added.source = source;
+    added.name = source->alias.empty() ? source->name : source->alias;
+    block.relations.push_back(&added);
+  }
+  const auto view_from = [&](const Relation* reader) {
+    return Frame{.block = &block, .end = block.relations.size(), .outer = outer, .reader = reader};
+  };
+  const auto is_resolved = [](const Relation& each) { return each.table != nullptr || !each.fields.empty(); };
+  auto next_join = select.joins.begin();
+  for (Relation* each : block.relations) {
+    Relation& added = *each;
+    const TableSource* source = added.source;
+    if (source->lateral || !source->arguments.empty()) {
+      spend(block.relations.size() * select.joins.size());
+      List<Relation*> ahead(&out_.arena);
+      for (Relation* later : std::span(block.relations).subspan(added.position + 1)) {
+        if (view_from(&added).sees(*later) && !is_resolved(*later)) ahead.push_back(later);
+      }
+      std::ranges::sort(ahead, [&](const Relation* a, const Relation* b) { return view_from(b).sees(*a); });
+      for (Relation* later : ahead) relation(*later, view_from(later));
+    }
+    if (!is_resolved(added)) relation(added, view_from(&added));
+    for (Relation* other : std::span(block.relations).first(added.position)) {
       if (!same_table_name(other->name, added.name)) continue;
       if (other->table == nullptr || added.table == nullptr || other->table->id.database == added.table->id.database) {
         invalid(source->name_span.first,
@@ -28,19 +53,14 @@ void Resolver::from_clause(Block& block, const Frame* outer) {
       }
       other->shares_name = added.shares_name = true;
     }
-    added.block = &block;
-    added.position = block.relations.size();
-    block.relations.push_back(&added);
-    for (; next_join != select.joins.end() && (*next_join)->end == block.relations.size(); ++next_join) {
+    for (; next_join != select.joins.end() && (*next_join)->end == added.position + 1; ++next_join) {
       join(block, **next_join, outer);
     }
   }
 }
 
-Relation& Resolver::relation(const TableSource& source, const Frame& siblings) {
-  auto& relation = out_.arena.make<Relation>();
-  relation.source = &source;
-  relation.name = source.alias.empty() ? source.name : source.alias;
+void Resolver::relation(Relation& relation, const Frame& siblings) {
+  const TableSource& source = *relation.source;
   Field* document = nullptr;
   if (source.kind == TableSource::Kind::named) {
     named_relation(relation);
@@ -68,7 +88,6 @@ Relation& Resolver::relation(const TableSource& source, const Frame& siblings) {
   constexpr std::size_t cost_of_memory = 4;
   spend(relation.fields.size() * cost_of_memory);
   relation.merged.resize(relation.fields.size());
-  return relation;
 }
 
 void Resolver::named_relation(Relation& relation) {

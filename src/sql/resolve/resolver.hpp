@@ -39,7 +39,7 @@ class Resolver {
     const Frame* outer = nullptr;
     // In a select list: window keys, with the field that each feeds. They wait, since they may name a later item.
     List<std::pair<const Expr*, Field*>>* window_keys = nullptr;
-    bool is_lateral = false;  // It is the view from the relation at `end`.
+    const Relation* reader = nullptr;  // In a FROM clause: the LATERAL or JSON_TABLE whose view this is.
 
     [[nodiscard]] bool sees(const Relation& relation) const;
   };
@@ -64,7 +64,7 @@ class Resolver {
 
   // resolve_from.cpp
   void from_clause(Block& block, const Frame* outer);
-  Relation& relation(const TableSource& source, const Frame& siblings);
+  void relation(Relation& relation, const Frame& siblings);
   void named_relation(Relation& relation);
   const Table& table(const TableSource& source);
   const Shape* view_shape(const Table& view);
