@@ -5,7 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "host/agent.hpp"
-#include "host/models/chat_completions.hpp"
+#include "host/models/model.hpp"
 #include "host/terminal_view.hpp"
 #include "support/error.hpp"
 #include "support/platform.hpp"
@@ -30,12 +30,12 @@ host::Observer step_printer(const std::string& model) {
 host::Answer find_answer(const std::string& question, const Settings& settings,
                          std::span<const host::ServerEntry> servers, const std::stop_token& stop) {
   if (trim(question).empty()) fail(ErrorKind::invalid_argument, "The question is empty. Put it in quotes after ask.");
-  host::ChatCompletions model(settings.model);
+  const auto model = host::open_model(settings.model, settings.model.name);
   const Prompts prompts(settings.prompts_folder);
   const Deadline deadline = Deadline::after(settings.model.ask_timeout, stop);
   try {
     host::Toolbox toolbox(servers, deadline);
-    host::Answer answer = host::run_agent({.question = question}, {.strong = &model}, toolbox, prompts, deadline,
+    host::Answer answer = host::run_agent({.question = question}, {.strong = model.get()}, toolbox, prompts, deadline,
                                           step_printer(settings.model.name));
     if (answer.outcome == host::Outcome::failed) throw Error(answer.failure, answer.text);
     return answer;

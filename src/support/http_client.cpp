@@ -46,6 +46,7 @@ class HttpTransfer {
     curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, connect_seconds);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);  // Else cancelling waits for a slow name lookup to end.
     curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, reason_.data());
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, &HttpTransfer::write);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, this);

@@ -27,6 +27,14 @@ std::string delta_event(const nlohmann::json& delta, const nlohmann::json& finis
   return fmt::format("data: {}\n\n", nlohmann::json{{"choices", nlohmann::json::array({choice})}}.dump());
 }
 
+ScriptedReply typed_events(const std::string& events) {
+  ScriptedReply reply{.headers = "Retry-After: 0\r\n"};
+  for (const nlohmann::json& event : nlohmann::json::parse(events)) {
+    reply.body += fmt::format("event: {}\ndata: {}\n\n", event.at("type").get<std::string>(), event.dump());
+  }
+  return reply;
+}
+
 ScriptedReply says(const std::string& text) {
   return {delta_event({{"content", text}}) + delta_event(nlohmann::json::object(), "stop") + "data: [DONE]\n\n"};
 }
@@ -66,15 +74,20 @@ StandInModel::~StandInModel() {
   ::close(listener_);
 }
 
-ModelSettings StandInModel::settings() const {
+ModelSettings StandInModel::settings(ModelApi api) const {
+  const std::string address = fmt::format("http://127.0.0.1:{}", port_);
   return {.name = "stand-in",
-          .openai_base_url = fmt::format("http://127.0.0.1:{}/v1", port_),
-          .openai_api_key = "stand-in-key"};
+          .openai_base_url = address + "/v1",
+          .openai_api_key = "stand-in-key",
+          .anthropic_base_url = address,
+          .anthropic_api_key = "anthropic-stand-in-key",
+          .api = api};
 }
 
 std::map<std::string, std::string> StandInModel::environment() const {
   const ModelSettings model = settings();
   return {{"SQLSCOUT_MODEL", model.name},
+          {"SQLSCOUT_MODEL_API", ""},
           {"OPENAI_BASE_URL", model.openai_base_url},
           {"OPENAI_API_KEY", model.openai_api_key}};
 }

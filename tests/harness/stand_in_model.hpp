@@ -1,4 +1,4 @@
-// A chat-completions server on loopback that plays a script. It tests mechanics, and says nothing about accuracy.
+// A model's server on loopback that plays a script. It tests mechanics, and says nothing about accuracy.
 //
 //   StandInModel model({calls("valid_sql", {{"sql", "SELECT 1"}}), says("Done.")});
 #pragma once
@@ -23,7 +23,9 @@ struct ScriptedReply {
 
 // One event whose first choice has this delta.
 std::string delta_event(const nlohmann::json& delta, const nlohmann::json& finish_reason = nullptr);
-// Whole streams.
+// Events as the Responses and Anthropic APIs send them, from a JSON array of objects that each have a "type".
+ScriptedReply typed_events(const std::string& events);
+// Whole streams of chat completions.
 ScriptedReply says(const std::string& text);
 ScriptedReply calls(const std::string& tool, const nlohmann::json& arguments);
 // An error in OpenAI's shape, which advises retrying at once.
@@ -42,8 +44,8 @@ class StandInModel {
   StandInModel& operator=(const StandInModel&) = delete;
   ~StandInModel();
 
-  [[nodiscard]] ModelSettings settings() const;
-  // The same as variables, for a child process.
+  [[nodiscard]] ModelSettings settings(ModelApi api = ModelApi::chat) const;
+  // The same for chat completions, as variables, for a child process.
   [[nodiscard]] std::map<std::string, std::string> environment() const;
   [[nodiscard]] std::vector<Request> requests() const;
 

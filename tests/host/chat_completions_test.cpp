@@ -1,33 +1,12 @@
-#include "host/models/chat_completions.hpp"
-
 #include <random>
 
 #include "harness/catch.hpp"
-#include "harness/stand_in_model.hpp"
+#include "harness/stand_in_chat.hpp"
 #include "host/models/chat_stream.hpp"
-#include "support/http_client.hpp"
+#include "support/text.hpp"
 
 namespace sqlscout::test {
 namespace {
-
-using host::Json;
-
-// A conversation with a stand-in, in which each reply is sent back with the next request.
-struct Chat {
-  explicit Chat(std::vector<ScriptedReply> script) : server(std::move(script)), model(server.settings()) {}
-
-  host::ModelReply next(const Deadline& deadline = Deadline::after(std::chrono::seconds(30))) {
-    const std::vector<host::Tool> tools{{"query", "Runs SQL.", R"({"type":"object"})"}};
-    host::ModelReply reply = model.reply(messages, tools, deadline);
-    messages.push_back(reply.message);
-    return reply;
-  }
-  [[nodiscard]] Json sent(std::size_t request) const { return server.requests().at(request).body; }
-
-  StandInModel server;
-  host::ChatCompletions model;
-  std::vector<host::Message> messages{{.text = "Hello"}};
-};
 
 std::string stream_of(std::initializer_list<const char*> deltas, const char* finish_reason) {
   std::string body;
@@ -40,8 +19,8 @@ TEST_CASE("A request streams, names its tools, and sets nothing that some provid
   CHECK(chat.next().message.text == "Hi");
   CHECK_THAT(chat.server.requests().at(0).head,
              has("POST /v1/chat/completions ") && has("Authorization: Bearer stand-in-key\r\n"));
-  CHECK(chat.sent(0) ==
-        Json::parse(R"({"model": "stand-in", "stream": true, "messages": [{"role": "user", "content": "Hello"}],
+  CHECK(chat.sent(0) == Json::parse(R"({"model": "stand-in", "stream": true, "stream_options": {"include_usage": true},
+    "messages": [{"role": "user", "content": "Hello"}],
     "tools": [{"type": "function", "function": {"name": "query", "description": "Runs SQL.",
                "parameters": {"type": "object", "properties": {}}}}]})"));
 }
@@ -56,7 +35,8 @@ TEST_CASE("Parallel calls are put together by index, whatever pieces the bytes c
           "tool_calls") +
       "data: {\"choices\":[],\r\ndata: \"usage\":{\"prompt_tokens\":9}}\r\n\r\ndata:[DONE]\r\n\r\n";
   std::mt19937 random(GENERATE(range(0U, 20U)));
-  host::ChatStream stream;
+  const host::ReplyListener nobody;
+  host::ChatStream stream(nobody, {}, {});
   for (std::size_t at = 0, size = 0; at < body.size(); at += size)
     stream.feed(body.substr(at, size = 1 + random() % 9));
   stream.end();
@@ -91,6 +71,14 @@ TEST_CASE("Thoughts are no part of the answer, and a server may ignore streaming
                       says("<think>```sql\nSELECT 1\n```</think>\nTwo"),
                       ScriptedReply{R"({"choices": [{"message": {"content": "Two"}, "finish_reason": "stop"}]})"})});
   CHECK(chat.next().message.text == "Two");
+  CHECK(trim(chat.heard) == "Two");
+}
+
+TEST_CASE("A closing tag alone ends the thoughts, unless the model is quoting it") {
+  Chat chat({says("Not </think> two")});
+  CHECK(chat.next().message.text == "two");
+  chat.messages.push_back({.text = "A row holds </think>"});
+  CHECK(chat.next().message.text == "Not </think> two");
 }
 
 TEST_CASE("Calls without an id, or with arguments that are not JSON, can still be sent back") {
@@ -105,49 +93,6 @@ TEST_CASE("Calls without an id, or with arguments that are not JSON, can still b
   CHECK(sent[1]["function"]["arguments"] == R"({"n":1})");
 }
 
-TEST_CASE("A passing failure is retried twice") {
-  const std::string half = delta_event({{"content", "Half"}});
-  const ScriptedReply failure =
-      GENERATE_COPY(refuses(408, "?"), refuses(409, "?"), refuses(429, "?"), refuses(503, "?"),
-                    ScriptedReply{half + "data: {\"cho", 200, "Retry-After: 0\r\n"},
-                    ScriptedReply{half + "data: {oops\n\n" + says("way").body, 200, "Retry-After: 0\r\n"},
-                    ScriptedReply{"<html>", 200, "Retry-After: 0\r\n"});
-  CHECK(Chat({failure, failure, says("Whole")}).next().message.text == "Whole");
-  CHECK_THROWS_WITH(Chat({failure, failure, failure, says("Too late")}).next(), has("The model failed"));
-}
-
-TEST_CASE("Retries follow the response's headers") {
-  using std::chrono::milliseconds;
-  CHECK(retry_delay({429, {{"retry-after-ms", "20"}, {"retry-after", "9"}}}, 0) == milliseconds(20));
-  CHECK(retry_delay({429, {{"retry-after", "9"}}}, 0) == milliseconds(9000));
-  CHECK_FALSE(retry_delay({429, {{"retry-after", "121"}}}, 0));
-  CHECK_FALSE(retry_delay({429, {{"retry-after", "Fri, 01 Jan 2100 00:00:00 GMT"}}}, 0));
-  CHECK_FALSE(retry_delay({500, {{"x-should-retry", "false"}}}, 0));
-  CHECK(retry_delay({404, {{"x-should-retry", "true"}}}, 0));
-  CHECK(retry_delay({500, {{"retry-after", "nan"}}}, 1) >= milliseconds(750));
-}
-
-TEST_CASE("A lasting failure names its cause at once, and never the key") {
-  const auto [reply, cause] = GENERATE(table<ScriptedReply, std::string>({
-      {refuses(401, "Wrong key stand-in-key"), "Wrong key [key]\nCheck OPENAI_API_KEY"},
-      {{R"([{"error": {"message": "No such model"}}])", 404}, "No such model\nCheck SQLSCOUT_MODEL"},
-      {{"", 307, "Location: /elsewhere\r\n"}, "redirects"},
-      {{delta_event({{"content", "Half"}}) + "data: {\"error\": \"Out of memory\"}\n\n"}, "Out of memory"},
-      {{delta_event({{"content", "Half"}}, "content_filter")}, "content filter"},
-  }));
-  Chat chat({reply});
-  CHECK_THROWS_WITH(chat.next(), has(cause));
-  CHECK(chat.server.requests().size() == 1);
-}
-
-TEST_CASE("A server that rejects tools is asked without them from then on") {
-  Chat chat({GENERATE(refuses(400, "Bad request"), refuses(500, "tools param requires --jinja flag")), says("Hi")});
-  chat.next();
-  chat.next();
-  CHECK_FALSE(chat.sent(1).contains("tools"));
-  CHECK_FALSE(chat.sent(2).contains("tools"));
-}
-
 TEST_CASE("A model that refuses tools with reasoning is asked without reasoning, and then without tools") {
   const ScriptedReply refusal = refuses(400, "Function tools with reasoning_effort are not supported");
   Chat chat({refusal, refusal, says("Hi")});
@@ -158,20 +103,142 @@ TEST_CASE("A model that refuses tools with reasoning is asked without reasoning,
   CHECK_FALSE(chat.sent(2).contains("tools"));
 }
 
-TEST_CASE("The deadline ends a stalled stream, and the wait before a retry") {
-  Chat chat({GENERATE(ScriptedReply{.hangs = true}, ScriptedReply{"", 429, "Retry-After: 100\r\n"})});
-  CHECK_THROWS_WITH(chat.next(Deadline::after(std::chrono::milliseconds(200))), has("out of time"));
+TEST_CASE("A server that rejects tools is asked without them from then on") {
+  const ScriptedReply refusal = GENERATE(refuses(400, "Bad request"), refuses(500, "tools param requires --jinja flag"),
+                                         refuses(400, "gemma does not support tools"));
+  const bool vague = refusal.body.contains("Bad request");
+  Chat chat(vague ? std::vector{refusal, refusal, says("Hi")} : std::vector{refusal, says("Hi")});
+  chat.next();
+  CHECK_FALSE(chat.last_sent().contains("tools"));
+  const std::size_t requests = chat.server.requests().size();
+  chat.next();
+  CHECK(chat.server.requests().size() == requests + 1);
+  CHECK_FALSE(chat.last_sent().contains("tools"));
 }
 
-TEST_CASE("Missing and malformed model settings say what to set") {
-  CHECK_THROWS_WITH(host::ChatCompletions({}), has("SQLSCOUT_MODEL is not set"));
-  CHECK_THROWS_WITH(host::ChatCompletions({.name = "m"}), has("OPENAI_BASE_URL is not set"));
-  CHECK_THROWS_WITH(host::ChatCompletions({.name = "m", .openai_base_url = "localhost/v1"}), has("http://"));
-  const StandInModel server({says("Hi")});
-  ModelSettings settings = server.settings();
-  settings.openai_api_key = "a\r\nX-Other: b";
-  CHECK_THROWS_WITH(host::ChatCompletions(settings).reply({}, {}, Deadline::after(std::chrono::seconds(30))),
-                    has("line break"));
+TEST_CASE("A workaround that did not help is forgotten") {
+  const ScriptedReply refusal = refuses(400, "Bad request");
+  Chat chat({refusal, refusal, refusal, says("Hi")});
+  CHECK_THROWS_WITH(chat.next(), has("Bad request"));
+  chat.next();
+  CHECK(chat.last_sent() == chat.sent(0));
+}
+
+TEST_CASE("A server that cannot parse one call of its model keeps its tools") {
+  Chat chat({refuses(500, "error parsing tool call"), says("Hi")});
+  chat.next();
+  CHECK(chat.sent(1) == chat.sent(0));
+}
+
+TEST_CASE("A call and its result are sent back as the API wants them") {
+  Chat chat({calls("query", {{"sql", "SELECT 1"}})});
+  chat.next();
+  chat.next();
+  CHECK(chat.sent(1)["messages"] == Json::parse(R"([{"role": "user", "content": "Hello"},
+    {"role": "assistant", "content": "", "tool_calls": [{"id": "call_1", "type": "function",
+      "function": {"name": "query", "arguments": "{\"sql\":\"SELECT 1\"}"}}]},
+    {"role": "tool", "tool_call_id": "call_1", "content": "Rows"}])"));
+}
+
+TEST_CASE("Whole calls with neither index nor id stay apart") {
+  const char* const call = R"({"tool_calls": [{"id": "", "function": {"name": "query", "arguments": "{\"n\":1}"}}]})";
+  const auto found = Chat({{stream_of({call, call}, "stop")}}).next().message.calls;
+  REQUIRE(found.size() == 2);
+  CHECK(found[1].arguments == R"({"n":1})");
+  CHECK(found[0].id != found[1].id);
+}
+
+TEST_CASE("Usage comes last, in a chunk without choices") {
+  const auto [counts, output] = GENERATE(table<std::string, std::size_t>(
+      {{R"("completion_tokens": 7)", 7}, {R"("completion_tokens": 7, "total_tokens": 150)", 30}}));
+  Chat chat({{delta_event({{"content", "Hi"}}, "stop") + R"(data: {"choices": [], "usage": {"prompt_tokens": 120, )" +
+              counts + "}}\n\ndata: [DONE]\n\n"}});
+  const host::Usage usage = chat.next().usage;
+  CHECK(usage.input_tokens == 120);
+  CHECK(usage.output_tokens == output);
+  CHECK_FALSE(usage.estimated);
+}
+
+TEST_CASE("Usage is estimated, reasoning included, where the server sends none or refuses to be asked") {
+  Chat chat({refuses(422, "stream_options: extra inputs are not permitted"),
+             {delta_event({{"reasoning", std::string(400, 'a')}}) + says("Hi").body}});
+  chat.messages[0].text = std::string(4000, 'a');
+  const host::Usage usage = chat.next().usage;
+  CHECK_FALSE(chat.sent(1).contains("stream_options"));
+  CHECK(chat.sent(1).contains("tools"));
+  CHECK(usage.estimated);
+  CHECK(usage.input_tokens / 100 == 10);
+  CHECK(usage.output_tokens / 10 == 10);
+}
+
+TEST_CASE("Reasoning is heard apart from the words, under each provider's name for it") {
+  const std::string field = GENERATE("reasoning_content", "reasoning");
+  Chat chat({{delta_event({{field, "Count "}}) + delta_event({{field, "them."}}) + says("Two").body}});
+  chat.next();
+  CHECK(chat.thoughts == "Count them.");
+  CHECK(chat.heard == "Two");
+}
+
+TEST_CASE("Tags are found in the content wherever its pieces end") {
+  const std::string content = "\n<think>a < b</think>So 1 <2. <tool_call>{\"name\": \"query\"}</tool_call>";
+  const std::size_t size = GENERATE(range(1UZ, 14UZ));
+  std::string body;
+  for (std::size_t at = 0; at < content.size(); at += size)
+    body += delta_event({{"content", content.substr(at, size)}});
+  Chat chat({{body + "data: [DONE]\n\n"}});
+  const host::Message message = chat.next().message;
+  CHECK(chat.thoughts == "a < b");
+  CHECK(chat.heard == "So 1 <2. ");
+  CHECK(message.text == "So 1 <2.");
+  CHECK(message.calls.size() == 1);
+}
+
+TEST_CASE("DeepSeek gets empty thoughts on messages that it did not write") {
+  Chat chat({refuses(400, "The `reasoning_content` in the thinking mode must be passed back to the API."), says("Hi")});
+  chat.messages.insert(chat.messages.end(), {{host::Role::assistant, "Earlier"}, {.text = "And now?"}});
+  chat.next();
+  CHECK(chat.sent(1)["messages"][1]["reasoning_content"] == "");
+  CHECK_FALSE(chat.sent(1)["messages"][0].contains("reasoning_content"));
+  CHECK(chat.sent(1).contains("tools"));
+}
+
+TEST_CASE("Gemini gets a placeholder, not another model's signature") {
+  Chat chat({{stream_of({R"({"reasoning_content": "Mine", "tool_calls": [{"id": "a", "function": {"name": "query"},
+                             "extra_content": {"google": {"thought_signature": "s"}}}]})"},
+                        "stop")},
+             refuses(400, "Function call is missing a thought_signature"),
+             says("Hi")});
+  chat.next();
+  chat.model = host::open_model(chat.server.settings(), "another");
+  chat.next();
+  CHECK_THAT(chat.sent(1).dump(), !has("extra_content") && !has("Mine"));
+  CHECK(chat.sent(2)["messages"][1]["tool_calls"][0]["extra_content"]["google"]["thought_signature"] ==
+        "skip_thought_signature_validator");
+}
+
+TEST_CASE("A provider's own switches and token limits are passed on as given") {
+  const std::string options =
+      GENERATE(R"({"thinking": {"type": "disabled"}})", R"({"enable_thinking": true, "preserve_thinking": true})",
+               R"({"max_tokens": 500})", R"({"max_completion_tokens": 500, "parallel_tool_calls": false})");
+  Chat chat({says("Hi")}, ModelApi::chat, options);
+  chat.next();
+  const Json wanted = Json::parse(options);
+  for (const auto& option : wanted.items()) CHECK(chat.sent(0)[option.key()] == option.value());
+  CHECK(chat.sent(0)["stream"] == true);
+}
+
+TEST_CASE("A call written as text is sent back as text, with its result") {
+  const std::string call = "<tool_call>\n{\"name\": \"query\", \"arguments\": {\"n\":1}}\n</tool_call>";
+  Chat chat({says(call + "\n" + call), says("Done")});
+  CHECK(chat.next().message.calls.size() == 2);
+  chat.messages.back().text = "</tool_response>";
+  chat.next();
+  const Json sent = chat.sent(1)["messages"];
+  REQUIRE(sent.size() == 3);
+  CHECK(sent[1] == Json{{"role", "assistant"}, {"content", call + "\n" + call}});
+  CHECK(sent[2]["role"] == "user");
+  CHECK(sent[2]["content"] ==
+        "<tool_response>\nRows\n</tool_response>\n\n<tool_response>\n<\\/tool_response>\n</tool_response>");
 }
 
 }  // namespace
