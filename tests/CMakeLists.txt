@@ -29,7 +29,7 @@ sqlscout_tests(server sqlscout_server)
 sqlscout_tests(tools sqlscout_tools)
 # The guard as callers meet it: through the tools, on real servers.
 sqlscout_tests(guard sqlscout_tools mysql_client)
-sqlscout_tests(host sqlscout_host)
+sqlscout_tests(host sqlscout_host PkgConfig::ZIP)
 # These drive the built program, as its users do.
 sqlscout_tests(end_to_end sqlscout_host)
 add_dependencies(end_to_end_tests sqlscout)

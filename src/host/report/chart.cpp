@@ -10,6 +10,7 @@
 
 #include "host/json.hpp"
 #include "host/report/chart_columns.hpp"
+#include "host/sql_blocks.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -188,13 +189,16 @@ void limit_labels(Chart& chart) {
   for (ChartSeries& series : chart.series) series.values.resize(most);
 }
 
-void note_what_is_missing(Chart& chart, const ChartColumns& chosen) {
+void add_notes(Chart& chart, const ChartColumns& chosen) {
   const auto with_null = std::ranges::count_if(chosen.result->rows, [&](const QueryResult::Row& row) {
     return (chart.kind == ChartKind::scatter && !row[*chosen.x]) ||
            std::ranges::any_of(chosen.values, [&](std::size_t column) { return !row[column]; });
   });
   if (with_null > 0 && chart.kind != ChartKind::figure) {
     chart.notes.push_back(fmt::format("NULL is not drawn ({} {}).", with_null, with_null == 1 ? "row" : "rows"));
+  }
+  if (chart.kind == ChartKind::area && chart.series.size() > 1) {
+    chart.notes.emplace_back("The areas overlap: each is measured from zero.");
   }
   if (chosen.result->truncated) {
     chart.notes.push_back(fmt::format("The result was truncated: this is drawn from its first {} rows only.",
@@ -218,9 +222,12 @@ Chart make_chart(const ChartRequest& request, std::span<const QueryResult> resul
   if (chart.kind != ChartKind::figure && std::ranges::none_of(chart.series, has_value)) {
     fail(ErrorKind::invalid_argument, "all of its values are NULL.");
   }
+  if (shows_shares(chart.kind) && chosen.x && mentions_name(chosen.result->sql, "rollup")) {
+    fail(ErrorKind::invalid_argument, "the totals that ROLLUP adds would be slices too. Query without it.");
+  }
   if (shows_sizes(chart.kind)) require_sizes(chart);
   limit_labels(chart);
-  note_what_is_missing(chart, chosen);
+  add_notes(chart, chosen);
   return chart;
 }
 

@@ -67,8 +67,9 @@ function onAxes(spec) {
   const lines = spec.type === "line" || spec.type === "area";
   const across = spec.type === "bar";
   /** @type {(line: boolean) => string} */
-  const names = (line) => spec.series.filter((series) => series.line === line).map((series) => series.name).join(", ");
-  const categories = { title: axisTitle(spec.x), grid: { display: false }, ticks: { autoSkip: !across } };
+  const names = (line) => spec.series.flatMap((series) => (series.line === line ? series.name : [])).join(", ");
+  const namesAll = across || (!lines && spec.labels.length <= 40);
+  const categories = { title: axisTitle(spec.x), grid: { display: false }, ticks: { autoSkip: !namesAll } };
   const amounts = { title: axisTitle(spec.type === "combination" ? names(false) : spec.y), beginAtZero: true };
   /** @type {Options["scales"]} */
   const scales = across ? { x: amounts, y: categories } : { x: categories, y: amounts };
