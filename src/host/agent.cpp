@@ -1,33 +1,95 @@
 #include "host/agent.hpp"
 
-#include "host/loop.hpp"
+#include "host/loop/loop.hpp"
 
 namespace sqlscout::host {
+namespace {
 
-Answer run_agent(const Request& request, const Models& models, Toolbox& toolbox, const Prompts& prompts,
-                 const Deadline& deadline, const Observer& observer) try {
-  const auto tell = [&](const Event& event) {
-    if (observer) observer(event);
-  };
-  toolbox.begin_question(request.question);
-  Loop loop(prompts, toolbox.tools(), toolbox.instructions());
-  for (Step step = loop.start(request.question);;) {
-    if (auto* const answer = std::get_if<Answer>(&step)) return std::move(*answer);
-    if (const auto* const end = std::get_if<GiveUp>(&step)) throw Error(ErrorKind::model, end->reason);
-    if (const auto* const wanted = std::get_if<CallTools>(&step)) {
-      std::vector<ToolReply> replies;
-      for (const ToolCall& call : wanted->calls) {
-        tell(event::Calling{call});
-        tell(event::ToolReplied{call, replies.emplace_back(toolbox.call(call, deadline))});
-      }
-      step = loop.advance(replies);
-    } else {
-      tell(event::AskingModel{});
-      step = loop.advance(models.strong->reply(loop.messages(), toolbox.tools(), deadline));
+class LoopDriver {
+ public:
+  LoopDriver(Loop& loop, const Models& models, Toolbox& toolbox, const Deadline& deadline, const Observer& observer)
+      : loop_(loop), models_(models), toolbox_(toolbox), deadline_(deadline), observer_(observer) {}
+
+  Answer run() {
+    for (Step step = loop_.start();;) {
+      if (auto* const answer = std::get_if<Answer>(&step)) return std::move(*answer);
+      if (deadline_.stop.stop_requested()) fail(ErrorKind::cancelled, "Cancelled.");
+      if (deadline_.passed()) fail(ErrorKind::timeout, "The time for the question ran out.");
+      const auto* const request = std::get_if<AskModel>(&step);
+      step = request != nullptr ? ask(*request) : call(std::get<CallTools>(step).calls);
     }
   }
-} catch (const Error& error) {
-  return {.outcome = Outcome::failed, .text = error.what(), .failure = error.kind()};
+
+ private:
+  static double seconds_since(Deadline::Clock::time_point start) {
+    return std::chrono::duration<double>(Deadline::Clock::now() - start).count();
+  }
+
+  void tell(const Event& event) const {
+    if (observer_) observer_(event);
+  }
+
+  [[nodiscard]] Model& model_for(ModelRole role) const {
+    if (role == ModelRole::strong) return *models_.strong;
+    return role == ModelRole::fast ? *models_.fast : *models_.reviewer;
+  }
+
+  Step ask(const AskModel& request) {
+    tell(event::AskingModel{request.role});
+    const ReplyListener listener{
+        .text = [&](std::string_view text) { tell(event::ModelText{std::string(text), false}); },
+        .reasoning = [&](std::string_view text) { tell(event::ModelText{std::string(text), true}); },
+        .restarted = [&] { tell(event::AskingModel{request.role}); }};
+    const auto tools = request.with_tools ? std::span<const Tool>(toolbox_.tools()) : std::span<const Tool>();
+    const auto start = Deadline::Clock::now();
+    ModelReply reply;
+    try {
+      reply = model_for(request.role).reply(request.messages, tools, deadline_, listener);
+    } catch (const ContextTooLong& error) {
+      return loop_.advance(ModelFailure{error.what(), true});
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::model) throw;
+      return loop_.advance(ModelFailure{error.what(), false});
+    }
+    tell(event::ModelReplied{reply.usage, seconds_since(start)});
+    return loop_.advance(std::move(reply));
+  }
+
+  Step call(std::span<const ToolCall> calls) {
+    for (const ToolCall& call : calls) tell(event::Calling{call});
+    const auto start = Deadline::Clock::now();
+    const std::vector<ToolReply> replies = toolbox_.call_together(calls, deadline_);
+    const double seconds = seconds_since(start);
+    for (std::size_t i = 0; i < calls.size(); ++i) tell(event::ToolReplied{calls[i], replies[i], seconds});
+
+    const std::vector<TableUsed>& shown = loop_.findings().briefing.shown();
+    const std::size_t known = shown.size();
+    Step next = loop_.advance(replies);
+    event::TablesFound found;
+    for (const TableUsed& table : std::span(shown).subspan(known)) found.names.push_back(table.name);
+    if (!found.names.empty()) tell(found);
+    return next;
+  }
+
+  Loop& loop_;
+  const Models& models_;
+  Toolbox& toolbox_;
+  const Deadline& deadline_;
+  const Observer& observer_;
+};
+
+}  // namespace
+
+Answer run_agent(const Request& request, const Models& models, Toolbox& toolbox, const Prompts& prompts,
+                 const Deadline& deadline, const Observer& observer) {
+  toolbox.begin_question(request.question);
+  Loop loop(prompts, request,
+            {toolbox.tools(), toolbox.instructions(), models.fast != nullptr, models.reviewer != nullptr});
+  try {
+    return LoopDriver(loop, models, toolbox, deadline, observer).run();
+  } catch (const Error& error) {
+    return failed_answer(error.kind(), error.what(), loop.findings());
+  }
 }
 
 }  // namespace sqlscout::host

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/models/token_estimate.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::host {
@@ -57,6 +58,25 @@ void compact(Conversation& conversation, std::size_t bytes) {
     const std::size_t line_end = summary.find('\n', summary.size() - summary_bytes - 1);
     summary.erase(0, line_end == std::string::npos ? line_end : line_end + 1);
   }
+}
+
+bool fit_context(std::vector<Message>& messages, std::span<const Tool> tools, std::size_t context_tokens,
+                 const std::string& mark) {
+  // The end of a message holds the question, or what to do next.
+  constexpr std::size_t kept_end = 600;
+  const auto cuttable = [](const Message& message) {
+    return message.role == Role::user || message.role == Role::tool ? message.text.size() : 0;
+  };
+  bool cut = false;
+  while (context_tokens > 0 && estimate_tokens(messages, tools) > context_tokens - context_tokens / 4) {
+    Message& longest = *std::ranges::max_element(messages, {}, cuttable);
+    if (cuttable(longest) < 2 * kept_end + 8 * mark.size()) break;
+    const std::string_view text = longest.text;
+    const std::size_t tail = utf8_prefix(text, text.size() - kept_end).size();
+    longest.text = fmt::format("{}\n{}\n{}", utf8_prefix(text, tail * 2 / 3), mark, text.substr(tail));
+    cut = true;
+  }
+  return cut;
 }
 
 }  // namespace sqlscout::host

@@ -21,6 +21,8 @@ Json parse_json(std::string_view text) {
 
 std::string json_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
+std::string plain_text(const Json& value) { return value.is_string() ? value.get<std::string>() : json_line(value); }
+
 const Json& member(const Json& object, const std::string& key) {
   static const Json missing;
   const auto found = object.find(key);

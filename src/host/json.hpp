@@ -13,6 +13,8 @@ using Json = nlohmann::json;
 Json parse_json(std::string_view text);
 // One line. Bytes that are not UTF-8 become U+FFFD.
 std::string json_line(const Json& value);
+// A string as it is, and any other value as JSON.
+std::string plain_text(const Json& value);
 
 // Each gives null, an empty list or empty text when the member is missing or has another type.
 const Json& member(const Json& object, const std::string& key);

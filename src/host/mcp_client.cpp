@@ -24,6 +24,10 @@ bool lists(const Json& revisions, const char* revision) {
   return std::find(revisions.begin(), revisions.end(), revision) != revisions.end();
 }
 
+Json cancellation_of(std::int64_t id) {
+  return {{"jsonrpc", "2.0"}, {"method", "notifications/cancelled"}, {"params", {{"requestId", id}}}};
+}
+
 std::string error_text(const Json& response) { return text_member(member(response, "error"), "message"); }
 
 std::string content_text(const Json& result) {
@@ -130,16 +134,31 @@ void McpClient::set_purpose(std::string question, std::string conversation) {
 }
 
 ToolReply McpClient::call_tool(const std::string& name, const Json& arguments, const Deadline& deadline) {
+  return finish_call(begin_call(name, arguments), deadline);
+}
+
+std::int64_t McpClient::begin_call(const std::string& name, const Json& arguments) {
   Json params{{"name", name}, {"arguments", arguments.is_null() ? Json::object() : arguments}};
   // Other servers have no use for the user's words, so they do not get them.
   if (is_sqlscout_ && !question_.empty()) {
     params["_meta"] = {{question_meta_key, question_}, {conversation_meta_key, conversation_}};
   }
-  const Json response = request("tools/call", std::move(params), deadline);
+  return calls_.emplace(send_request("tools/call", std::move(params)), "").first->first;
+}
+
+void McpClient::cancel(std::int64_t id) {
+  const auto call = calls_.extract(id);
+  if (call && call.mapped().empty()) connection_->send(cancellation_of(id));
+}
+
+ToolReply McpClient::finish_call(std::int64_t id, const Deadline& deadline) {
+  const std::string early = std::move(calls_.at(id));
+  calls_.erase(id);
+  const Json response = early.empty() ? response_to(id, "tools/call", deadline) : parse_json(early);
   if (response.contains("error")) return {error_text(response), true};
   const Json& result = member(response, "result");
   if (text_member(result, "resultType") == "input_required") {
-    return {fmt::format("{} wants input from the user, which this client cannot give.", name), true};
+    return {"The tool wants input from the user, which this client cannot give.", true};
   }
   return {content_text(result), member(result, "isError") == true};
 }
@@ -155,24 +174,28 @@ std::int64_t McpClient::send_request(const std::string& method, Json params) {
   return last_id_;
 }
 
-// Responses to other ids are late ones, to requests that were given up.
+// Responses to other calls are kept, unless those were given up.
 std::optional<Json> McpClient::await(std::int64_t id, const Deadline& deadline) {
   while (auto message = connection_->receive(deadline)) {
     if (message->contains("method")) {
       answer_server(*message);
     } else if (member(*message, "id") == id || (member(*message, "id").is_null() && message->contains("error"))) {
       return message;  // An error without an id is about a request that the server could not read.
+    } else if (const Json& other = member(*message, "id"); other.is_number_integer()) {
+      if (const auto call = calls_.find(other.get<std::int64_t>()); call != calls_.end())
+        call->second = json_line(*message);
     }
   }
   return std::nullopt;
 }
 
 Json McpClient::request(const std::string& method, Json params, const Deadline& deadline) {
-  const std::int64_t id = send_request(method, std::move(params));
+  return response_to(send_request(method, std::move(params)), method, deadline);
+}
+
+Json McpClient::response_to(std::int64_t id, const std::string& method, const Deadline& deadline) {
   if (auto response = await(id, deadline)) return std::move(*response);
-  if (method != "initialize") {  // The protocol forbids cancelling that one.
-    connection_->send({{"jsonrpc", "2.0"}, {"method", "notifications/cancelled"}, {"params", {{"requestId", id}}}});
-  }
+  if (method != "initialize") connection_->send(cancellation_of(id));  // The protocol forbids cancelling that one.
   if (deadline.stop.stop_requested()) fail(ErrorKind::cancelled, "Cancelled.");
   fail(ErrorKind::timeout, "The MCP server {} did not answer {} in time.", program_, method);
 }

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
@@ -32,6 +33,11 @@ class McpClient {
   std::vector<Tool> list_tools(const Deadline& deadline);
   // A call that the server rejects, as for an unknown tool, is a reply with is_error too.
   ToolReply call_tool(const std::string& name, const nlohmann::json& arguments, const Deadline& deadline);
+  // The same in two halves, so that the server can work on several calls at once. Each is finished or cancelled.
+  std::int64_t begin_call(const std::string& name, const nlohmann::json& arguments);
+  ToolReply finish_call(std::int64_t id, const Deadline& deadline);
+  // Does nothing for a call that has ended.
+  void cancel(std::int64_t id);
 
  private:
   bool discover(const Command& command, const Deadline& deadline);
@@ -41,6 +47,7 @@ class McpClient {
   std::int64_t send_request(const std::string& method, nlohmann::json params);
   std::optional<nlohmann::json> await(std::int64_t id, const Deadline& deadline);
   nlohmann::json request(const std::string& method, nlohmann::json params, const Deadline& deadline);
+  nlohmann::json response_to(std::int64_t id, const std::string& method, const Deadline& deadline);
   void answer_server(const nlohmann::json& message);
 
   std::string program_;
@@ -52,6 +59,7 @@ class McpClient {
   bool is_sqlscout_ = false;
   bool has_tools_ = false;
   std::int64_t last_id_ = 0;
+  std::map<std::int64_t, std::string> calls_;  // Those not finished, each with its response if that came out of turn.
 };
 
 }  // namespace sqlscout::host

@@ -4,12 +4,12 @@
 #include <array>
 
 #include "host/json.hpp"
-#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace sqlscout::host {
 namespace {
 
-std::string plain_text(const Json& value) { return value.is_string() ? value.get<std::string>() : json_line(value); }
+constexpr std::array sqlscout_tools{list_tool, schema_tool, search_tool, validate_tool, execute_tool};
 
 std::vector<std::string> remarks(const Json& reply, const std::string& key) {
   std::vector<std::string> texts;
@@ -25,12 +25,15 @@ bool is_sqlscout_tool(const Tool& tool, std::string_view own_name) {
   return tool.own_name == own_name && member(parse_json(tool.input_schema), "properties").contains("format");
 }
 
+bool is_sqlscout_tool(const Tool& tool) {
+  return std::ranges::any_of(sqlscout_tools, [&](const char* name) { return is_sqlscout_tool(tool, name); });
+}
+
 bool has_sqlscout_tools(std::span<const Tool> tools) {
-  return std::ranges::all_of(
-      std::array{list_tool, schema_tool, search_tool, validate_tool, execute_tool}, [&](const char* name) {
-        return std::ranges::any_of(tools,
-                                   [&](const Tool& tool) { return tool.name == name && is_sqlscout_tool(tool, name); });
-      });
+  return std::ranges::all_of(sqlscout_tools, [&](const char* name) {
+    return std::ranges::any_of(tools,
+                               [&](const Tool& tool) { return tool.name == name && is_sqlscout_tool(tool, name); });
+  });
 }
 
 std::optional<QueryResult> read_query_result(const std::string& sql, const ToolReply& reply) {
@@ -50,13 +53,37 @@ std::optional<QueryResult> read_query_result(const std::string& sql, const ToolR
   return result;
 }
 
+bool is_blank(const QueryResult& result) {
+  return std::ranges::all_of(result.rows, [](const QueryResult::Row& row) {
+    return std::ranges::none_of(row, [](const auto& cell) { return cell.has_value(); });
+  });
+}
+
+bool counts_nothing(const QueryResult& result) {
+  return result.rows.size() == 1 && std::ranges::all_of(result.rows.front(), [](const auto& cell) {
+           return !cell || parse_number<double>(*cell) == 0.0;
+         });
+}
+
+std::string ToolFailure::unknown_name() const {
+  if ((kind != ErrorKind::unknown_table && kind != ErrorKind::unknown_column) || has_near_match()) return {};
+  const std::vector<std::string> words = split(message, ' ');
+  const auto noun = std::ranges::find(words, kind == ErrorKind::unknown_table ? "table" : "column");
+  if (words.end() - noun < 2) return {};
+  const std::string_view name = std::string_view(noun[1]).substr(0, noun[1].find_last_not_of(".,") + 1);
+  return std::string(name.substr(name.rfind('.') + 1));
+}
+
 ToolFailure read_failure(const ToolReply& reply) {
   const Json json = parse_json(reply.text);
   const Json& error = member(json, "error");
   if (!error.contains("message")) return {reply.text};
-  const std::string kind = text_member(error, "kind");
-  return {text_member(error, "message"),
-          kind == name_of(ErrorKind::connection) || kind == name_of(ErrorKind::configuration)};
+  ToolFailure failure{text_member(error, "message")};
+  for (int number = 0; number <= static_cast<int>(ErrorKind::internal); ++number) {
+    const auto kind = static_cast<ErrorKind>(number);
+    if (text_member(error, "kind") == name_of(kind)) failure.kind = kind;
+  }
+  return failure;
 }
 
 }  // namespace sqlscout::host

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/messages.hpp"
+#include "support/error.hpp"
 
 namespace sqlscout::host {
 
@@ -19,6 +20,7 @@ inline constexpr const char* execute_tool = "execute_readonly_sql";
 
 // Whether `tool` is sqlscout's tool of that name. Another server's namesake has no JSON form.
 bool is_sqlscout_tool(const Tool& tool, std::string_view own_name);
+bool is_sqlscout_tool(const Tool& tool);
 // Whether one server offers all five under their own names.
 bool has_sqlscout_tools(std::span<const Tool> tools);
 
@@ -36,9 +38,22 @@ struct QueryResult {
 // Unset unless the reply holds rows.
 std::optional<QueryResult> read_query_result(const std::string& sql, const ToolReply& reply);
 
+// No rows, or nothing but NULL.
+bool is_blank(const QueryResult& result);
+// One row of nothing but 0 and NULL, as an aggregate over no rows gives.
+bool counts_nothing(const QueryResult& result);
+
 struct ToolFailure {
   std::string message;
-  bool beyond_repair = false;  // No other query would fare better: the database is down, say.
+  ErrorKind kind = ErrorKind::invalid_query;
+
+  // No other query would fare better: the database is down, say.
+  [[nodiscard]] bool is_beyond_repair() const {
+    return kind == ErrorKind::connection || kind == ErrorKind::configuration;
+  }
+  [[nodiscard]] bool has_near_match() const { return message.contains("Nearest"); }
+  // The table or column that does not exist and has no near match, if that is the failure.
+  [[nodiscard]] std::string unknown_name() const;
 };
 
 ToolFailure read_failure(const ToolReply& reply);

@@ -9,8 +9,6 @@
 namespace sqlscout::host {
 namespace {
 
-bool is_name_byte(char c) { return is_ascii_letter(c) || is_ascii_digit(c) || c == '_' || c == '$' || !is_ascii(c); }
-
 std::string_view first_word(std::string_view text) {
   return {text.begin(), std::ranges::find_if_not(text, is_name_byte)};
 }
@@ -70,6 +68,8 @@ std::string canonical_query(std::string_view sql) {
 
 }  // namespace
 
+bool is_name_byte(char c) { return is_ascii_letter(c) || is_ascii_digit(c) || c == '_' || c == '$' || !is_ascii(c); }
+
 Prose split_prose(std::string_view text, bool cut_short) {
   text = trim(text);
   // In capitals only: a sentence may well start with "Select" or "With".
@@ -97,6 +97,15 @@ Prose split_prose(std::string_view text, bool cut_short) {
 
 bool same_query(std::string_view left, std::string_view right) {
   return canonical_query(left) == canonical_query(right);
+}
+
+bool same_words(std::string_view left, std::string_view right) {
+  const auto visible = [](std::string_view sql) {
+    std::string text(sql);
+    std::erase_if(text, [](char c) { return is_ascii_space(c) || c == ';'; });
+    return text;
+  };
+  return same_query(left, right) && visible(left) == visible(right);
 }
 
 bool mentions_name(std::string_view sql, std::string_view name) {

@@ -19,6 +19,10 @@ Prose split_prose(std::string_view text, bool cut_short);
 // Whether two queries differ only in layout, letter case outside strings, backticks and a last semicolon.
 bool same_query(std::string_view left, std::string_view right);
 
+// Whether they differ only in layout and a last semicolon.
+bool same_words(std::string_view left, std::string_view right);
+
+bool is_name_byte(char c);
 // Whether `name` stands in `sql` as a whole word, in any letter case.
 bool mentions_name(std::string_view sql, std::string_view name);
 

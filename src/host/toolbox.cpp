@@ -50,8 +50,23 @@ void Toolbox::begin_question(const std::string& question) {
 }
 
 ToolReply Toolbox::call(const ToolCall& call, const Deadline& deadline) {
-  const Route& route = routes_.at(call.name);
-  return route.client->call_tool(route.own_name, parse_json(call.arguments), deadline);
+  return call_together({&call, 1}, deadline).front();
+}
+
+std::vector<ToolReply> Toolbox::call_together(std::span<const ToolCall> calls, const Deadline& deadline) {
+  std::vector<std::pair<McpClient*, std::int64_t>> begun;
+  for (const ToolCall& call : calls) {
+    const Route& route = routes_.at(call.name);
+    begun.emplace_back(route.client, route.client->begin_call(route.own_name, parse_json(call.arguments)));
+  }
+  std::vector<ToolReply> replies;
+  try {
+    for (const auto& [client, id] : begun) replies.push_back(client->finish_call(id, deadline));
+  } catch (const Error&) {
+    for (const auto& [client, id] : begun) client->cancel(id);
+    throw;
+  }
+  return replies;
 }
 
 }  // namespace sqlscout::host

@@ -26,6 +26,8 @@ class Toolbox {
 
   // The call must name one of tools(), and its arguments must be a JSON object.
   ToolReply call(const ToolCall& call, const Deadline& deadline);
+  // Sends all before it waits for any. If it fails, those still running are cancelled.
+  std::vector<ToolReply> call_together(std::span<const ToolCall> calls, const Deadline& deadline);
 
  private:
   struct Route {

@@ -48,6 +48,7 @@ void write_server(Reply& reply, const db::ServerStatus& status) {
     append_json_string(out.append(R"(,"version":)"), status.version);
     append_json_string(out.append(R"(,"now":)"), status.now);
     append_json_string(out.append(R"(,"time_zone":)"), status.time_zone);
+    append_json_string(out.append(R"(,"sql_mode":)"), status.sql_mode);
   } else {
     append_one_line(out, fmt::format("{}; now {} {}", status.version, status.now, status.time_zone));
     out += '\n';

@@ -84,13 +84,12 @@ West\x1b[2J |  2
              has(server.value("SELECT SUBSTRING_INDEX(VERSION(), '-', 1)")) && has("varchar(40)"));
 }
 
-TEST_CASE("ask changes nothing, and fails when no query succeeds") {
+TEST_CASE("ask changes nothing, and says so") {
   TestServer& server = shared_server();
   const StandInModel model({says("```sql\nDELETE FROM lot\n```")});
   Asking run(model, server.environment(server.create_database(car_parks)), {"Remove every lot"});
-  CHECK(run.finish() == 1);
-  CHECK(run.answer.empty());
-  CHECK_THAT(run.steps.text(), has("3 repairs"));
+  CHECK(run.finish() != 1);
+  CHECK_THAT(run.answer, has("Nothing was changed"));
   CHECK(server.value("SELECT COUNT(*) FROM lot") == "3");
 }
 

@@ -92,5 +92,25 @@ TEST_CASE("Clashing and unacceptable tool names are replaced, and calls reach th
   CHECK_THAT(heard.text(), has(R"("name":"db.query")"));
 }
 
+TEST_CASE("Calls of one turn are all sent before any is answered") {
+  const ScratchFile heard;
+  const std::vector<host::ServerEntry> servers{{"db", scripted_server(R"(
+    modern; hear; say 2 '"result":{"tools":[{"name":"q"}]}'
+    hear; hear; hear; text 5 c; text 3 a; text 4 b
+    hear; hear; hear; hear; hear; text 8 fresh)",
+                                                                      heard)}};
+  host::Toolbox toolbox(servers, in_time());
+  const host::ToolCall call{.name = "q", .arguments = "{}"};
+  const auto replies = toolbox.call_together(std::vector(3, call), in_time());
+  CHECK(replies.at(0).text + replies.at(1).text + replies.at(2).text == "abc");
+
+  std::stop_source interrupted;
+  interrupted.request_stop();
+  CHECK_THROWS_WITH(toolbox.call_together(std::vector(2, call), {in_time().at, interrupted.get_token()}),
+                    has("Cancelled"));
+  CHECK(toolbox.call(call, in_time()).text == "fresh");
+  CHECK_THAT(heard.text(), has(R"({"requestId":6})") && has(R"({"requestId":7})"));
+}
+
 }  // namespace
 }  // namespace sqlscout::test

@@ -12,7 +12,7 @@ TEST_CASE("An answer shows its SQL, aligned rows, warnings and truncation") {
                                  .rows = {{"东门停车场", "7"}, {"NULL", "12.50"}, {"a\nb", std::nullopt}},
                                  .warnings = {"fan-out"},
                                  .truncated = true};
-  CHECK(host::render_answer({"Three.", {result}}) == R"(Three.
+  CHECK(host::render_answer({.text = "Three.", .results = {result}}) == R"(Three.
 
 SELECT 1
 
@@ -29,7 +29,8 @@ warning: fan-out
 TEST_CASE("No part of an answer or a step can steer the terminal") {
   const std::string bad = "\x1b[2J";
   const host::QueryResult result{bad, {bad}, {{bad}}, {bad}, {bad}};
-  CHECK_THAT(host::render_answer({bad, {result}, {bad}}), has("\\x1b[2J") && !has("\x1b"));
+  CHECK_THAT(host::render_answer({.text = bad, .results = {result}, .caveats = {bad}}),
+             has("\\x1b[2J") && !has("\x1b"));
   CHECK_THAT(host::render_call({.name = bad, .arguments = R"({"\u001b": 1})"}), !has("\x1b"));
   CHECK_THAT(host::render_reply({bad, true}), !has("\x1b"));
 }
