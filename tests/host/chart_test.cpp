@@ -21,7 +21,8 @@ ChartedText chart_asked(const std::string& request, const QueryResult& result) {
 
 Chart chart_drawn(const std::string& request, const QueryResult& result = monthly_sales) {
   const ChartedText charted = chart_asked(request, result);
-  REQUIRE(charted.problems == ChartLabels{});
+  CAPTURE(charted.problems);
+  REQUIRE(charted.problems.empty());
   return charted.charts.at(0);
 }
 
@@ -78,7 +79,9 @@ TEST_CASE("chart problems name the cause") {
   CHECK_THAT(chart_problem("type: ring\ny: n", with_value("-1")), has("cannot show -1"));
   CHECK_THAT(chart_problem("type: funnel\ny: n", with_value("0")), has("zero"));
   CHECK_THAT(chart_problem("type: bar\ny: n", with_value(std::nullopt)), has("NULL"));
-  CHECK_THAT(chart_problem("type: bar\ny: n", with_value("inf")), has("not a plain number"));
+  for (const char* const value : {"nan", "inf", "-1.7e308", "1,234.00", ""}) {
+    CHECK_THAT(chart_problem("type: bar\ny: n", with_value(value)), has("not a plain number"));
+  }
   CHECK_THAT(chart_problem("type: bar\ny: n", {.columns = {"k", "n"}}), has("no rows"));
   CHECK_THAT(chart_problem("type: bar\ny: n", {.columns = {"n", "n"}, .rows = {{"1", "2"}}}), has("aliases"));
   QueryResult with_total = with_value("1");

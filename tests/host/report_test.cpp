@@ -48,7 +48,7 @@ TEST_CASE("report keeps all text as text") {
   CHECK(times_in_page(page, "<mark") == 0);
   CHECK(times_in_page(page, "</script>") == 2);
   CHECK_THAT(page, has("default-src 'none'; script-src 'sha256-"));
-  CHECK_THAT(render_report({.question = "a\xE2\x80\xAE\xFF"}), has("<h1>a\\u202e\uFFFD</h1>"));
+  CHECK_THAT(render_report({.question = "a\u202E\u202C\xFF"}), has("<h1>a\\u202e\\u202c\uFFFD</h1>"));
 }
 
 TEST_CASE("report renders Markdown, without links or images") {

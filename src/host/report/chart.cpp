@@ -111,8 +111,9 @@ void fill_from_rows(Chart& chart, const ChartColumns& chosen) {
     }
     for (std::size_t i = 0, at = group * chosen.values.size(); i < chosen.values.size() && at < max_series; ++i, ++at) {
       if (at == chart.series.size()) {
-        std::string name = result.columns[chosen.values[i]];
-        if (chosen.series) name = groups.labels[group] + (chosen.values.size() > 1 ? ": " + name : "");
+        const std::string& column = result.columns[chosen.values[i]];
+        std::string name = chosen.series ? groups.labels[group] : column;
+        if (chosen.series && chosen.values.size() > 1) name.append(": ").append(column);
         chart.series.push_back({.name = std::move(name), .as_line = i + chosen.lines >= chosen.values.size()});
       }
       chart.series[at].values.resize(std::max(chart.series[at].values.size(), place + 1));

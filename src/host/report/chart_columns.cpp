@@ -101,7 +101,8 @@ void require_numbers(const QueryResult& result, std::size_t column) {
 
 std::optional<double> cell_number(std::string_view cell) {
   const auto number = parse_number<double>(cell);
-  return number && std::isfinite(*number) ? number : std::nullopt;
+  // Chart.js hangs the page on an axis whose end overflows.
+  return number && std::abs(*number) < 1e100 ? number : std::nullopt;
 }
 
 bool holds_numbers(const QueryResult& result, std::size_t column) {
