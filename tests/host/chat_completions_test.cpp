@@ -197,7 +197,7 @@ TEST_CASE("DeepSeek gets empty thoughts on messages that it did not write") {
   Chat chat({refuses(400, "The `reasoning_content` in the thinking mode must be passed back to the API."), says("Hi")});
   chat.messages.insert(chat.messages.end(), {{host::Role::assistant, "Earlier"}, {.text = "And now?"}});
   chat.next();
-  CHECK(chat.sent(1)["messages"][1]["reasoning_content"] == "");
+  CHECK(chat.sent(1)["messages"][1]["reasoning_content"].dump() == R"("")");
   CHECK_FALSE(chat.sent(1)["messages"][0].contains("reasoning_content"));
   CHECK(chat.sent(1).contains("tools"));
 }
