@@ -42,7 +42,8 @@ void add_longer_names(Clue& clue, std::string_view stem, const Postings& posting
 // The word's start ("org"), or that with its last letter ("dept"), or its consonants ("prdct").
 void add_abbreviations(Clue& clue, const std::string& word, const Postings& postings) {
   constexpr std::size_t shortest = 3;
-  if (word.size() < shortest + 2) return;
+  constexpr std::size_t longest_word = 64;  // As long as a name can be.
+  if (word.size() < shortest + 2 || word.size() > longest_word) return;
   const float most = clue.readings.empty() ? postings.rarity(1) : clue.readings.front().rarity;
   const auto add = [&](const std::string& abbreviation) {
     const Term* term =
@@ -102,7 +103,8 @@ std::vector<Clue> clues_in(std::string_view question, const Postings& postings) 
     Clue clue{std::string(word.text), has_content ? weight_of(word.text) : 1};
     if (word.is_lone_character || word.text.contains("的")) clue.weight *= weights::fragment;
     std::string stem = stemmer.term_of(word.text);
-    if (clue.weight == 0) continue;
+    // Nothing is left of a lone accent, or of the mark that follows an emoji.
+    if (clue.weight == 0 || stem.empty()) continue;
     if (is_proper_name(word.text, question)) clue.weight *= weights::proper_name;
     if (const Word* before = std::exchange(last, &word); before != nullptr && is_ascii_letter(stem.front())) {
       Clue pair{std::string(before->text) + ' ' + clue.word, weights::word_pair};

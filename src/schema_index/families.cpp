@@ -15,6 +15,38 @@ bool is_scratch_mark(std::string_view mark) {
   return marks.contains(std::string_view(lower).substr(0, lower.find_first_of("_0123456789")));
 }
 
+// Shards drift apart as columns are added, so three quarters in common is enough.
+bool have_same_columns(const sql::Table& left, const sql::Table& right) {
+  const std::size_t most = std::max(left.columns.size(), right.columns.size());
+  std::size_t shared = 0;
+  for (std::size_t i = 0; i < left.columns.size(); ++i) {
+    const std::string& name = left.columns[i].name;
+    if ((i < right.columns.size() && right.columns[i].name == name) || right.find_column(name) != nullptr) ++shared;
+  }
+  return shared * 4 >= most * 3;
+}
+
+// Levels of a hierarchy look like shards, but one has the other's key: category2.category1_id.
+bool holds_key_of(const sql::Table& table, const sql::Table& other, std::string_view stem) {
+  const std::string key = to_lower(other.id.name.substr(stem.rfind('_') + 1)) + "_id";
+  return std::ranges::count(table.foreign_keys, other.id, &sql::ForeignKey::to) > 0 ||
+         (table.find_column(key) != nullptr && other.find_column(key) == nullptr);
+}
+
+bool is_next_shard(const sql::Table& table, const sql::Table& last, std::string_view stem) {
+  const bool is_level = last.id.name != stem && (holds_key_of(table, last, stem) || holds_key_of(last, table, stem));
+  return !is_level && have_same_columns(table, last);
+}
+
+// pay_9 comes before pay_10, and the unnumbered table first.
+void order_members(Family& family) {
+  std::ranges::sort(family.members, {}, [&](const TablePointer& table) {
+    const std::string_view suffix = std::string_view(table->id.name).substr(family.name.size());
+    const std::string_view number = suffix.substr(std::min(suffix.size(), suffix.find_first_of("0123456789")));
+    return std::pair(std::min(number.size(), number.find_first_not_of("0123456789")), suffix);
+  });
+}
+
 using FamilyByName = std::map<std::pair<std::string_view, std::string_view>, std::size_t>;
 
 void mark_copy(Family& family, std::span<const Family> families, const FamilyByName& by_name) {
@@ -33,16 +65,6 @@ void mark_copy(Family& family, std::span<const Family> families, const FamilyByN
 }
 
 }  // namespace
-
-bool have_same_columns(const sql::Table& left, const sql::Table& right) {
-  const std::size_t most = std::max(left.columns.size(), right.columns.size());
-  std::size_t shared = 0;
-  for (std::size_t i = 0; i < left.columns.size(); ++i) {
-    const std::string& name = left.columns[i].name;
-    if ((i < right.columns.size() && right.columns[i].name == name) || right.find_column(name) != nullptr) ++shared;
-  }
-  return shared * 4 >= most * 3;
-}
 
 std::string_view shard_stem(std::string_view name) {
   if (name.empty() || !is_ascii_digit(name.back())) return {};
@@ -65,7 +87,7 @@ std::vector<Family> group_into_families(std::span<const TablePointer> tables) {
     std::string_view name = table->id.name;
     if (const auto stem = shard_stem(name); !stem.empty() && numbered[{table->id.database, stem}] > 1) {
       const auto found = by_name.find({table->id.database, stem});
-      if (found != by_name.end() && have_same_columns(*table, *families[found->second].members.back())) {
+      if (found != by_name.end() && is_next_shard(*table, *families[found->second].members.back(), stem)) {
         families[found->second].members.push_back(table);
         continue;
       }
@@ -76,8 +98,9 @@ std::vector<Family> group_into_families(std::span<const TablePointer> tables) {
   }
   for (Family& family : families) {
     if (family.members.size() == 1) family.name = family.members.front()->id.name;
-    mark_copy(family, families, by_name);
+    order_members(family);
   }
+  for (Family& family : families) mark_copy(family, families, by_name);
   return families;
 }
 

@@ -14,7 +14,7 @@ using TablePointer = std::shared_ptr<const sql::Table>;
 
 // What search ranks: one table, or one set of shards.
 struct Family {
-  std::vector<TablePointer> members;  // In the order of their names.
+  std::vector<TablePointer> members;  // In the order of their numbers.
   std::string_view name;              // Without a shard's number.
   std::string_view copy_mark;         // For a copy, what its name adds to the original's.
   bool is_scratch = false;            // That mark says backup or temporary.
@@ -27,9 +27,6 @@ struct Family {
 
 // "orders" for "orders_2024_01". Empty if the name does not end in a number.
 std::string_view shard_stem(std::string_view name);
-
-// Shards drift apart as columns are added, so three quarters in common is enough.
-bool have_same_columns(const sql::Table& left, const sql::Table& right);
 
 // `tables` must be sorted by name.
 std::vector<Family> group_into_families(std::span<const TablePointer> tables);

@@ -11,6 +11,25 @@
 #include "support/text.hpp"
 
 namespace sqlscout::schema_index {
+namespace {
+
+// Joins are found for one shard, and another may lack the column, or have it hidden.
+bool has_its_columns(const sql::Table& table, const sql::ForeignKey& key) {
+  const auto has_it = [&](const std::string& name) { return table.find_column(name) != nullptr; };
+  return (key.from != table.id || std::ranges::all_of(key.from_columns, has_it)) &&
+         (key.to != table.id || std::ranges::all_of(key.to_columns, has_it));
+}
+
+const sql::ForeignKey* key_from_any(const Family& family, const sql::ForeignKey& like, const sql::TableName& to) {
+  for (const TablePointer& member : family.members) {
+    for (const sql::ForeignKey& key : member->foreign_keys) {
+      if (key.to == to && key.from_columns == like.from_columns) return &key;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 Index::Index(const sql::Catalog& catalog, const sql::Policy& policy, Notes notes)
     : notes_(notes ? std::move(notes) : std::make_shared<std::vector<Note>>()) {
@@ -105,7 +124,9 @@ std::vector<Join> Index::joins_between(const Hit& hit, const Hit& other) const {
     if (link.other != wanted) continue;
     // Beside a surer join, or another like it, a shared column is only noise.
     if (link.basis == JoinBasis::shared_column && !joins.empty()) break;
-    joins.push_back(Joins::spell_out(link, *hit.table, *other.table));
+    Join join = Joins::spell_out(link, *hit.table, *other.table);
+    if (has_its_columns(*hit.table, join.key) && has_its_columns(*other.table, join.key))
+      joins.push_back(std::move(join));
   }
   return joins;
 }
@@ -118,7 +139,9 @@ std::vector<Join> Index::undeclared_joins(const sql::Table& table, std::size_t l
     for (const Joins::Link& link : joins_.links(position_of(*family))) {
       if (link.points_there != outgoing || (link.basis != JoinBasis::noted && link.basis != JoinBasis::inferred))
         continue;
-      if (joins.size() < limit) joins.push_back(Joins::spell_out(link, table, *families_[link.other].usual()));
+      if (joins.size() == limit) return joins;
+      Join join = Joins::spell_out(link, table, *families_[link.other].usual());
+      if (has_its_columns(table, join.key)) joins.push_back(std::move(join));
     }
   }
   return joins;
@@ -129,7 +152,10 @@ std::vector<sql::ForeignKey> Index::keys_to(const sql::TableName& table) const {
   const Family* family = family_of(table);
   if (family == nullptr) return keys;
   for (const Joins::Link& link : joins_.links(position_of(*family))) {
-    if (link.basis == JoinBasis::declared && link.key->to == table) keys.push_back(*link.key);
+    if (link.basis != JoinBasis::declared || family_of(link.key->to) != family) continue;
+    const sql::ForeignKey* key =
+        link.key->to == table ? link.key : key_from_any(families_[link.other], *link.key, table);
+    if (key != nullptr) keys.push_back(*key);
   }
   return keys;
 }

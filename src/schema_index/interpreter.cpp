@@ -46,6 +46,8 @@ Interpretation Interpreter::interpret(const std::shared_ptr<const Index>& index,
   if (building_)
     return {true, fmt::format("This search used words only: {}",
                               progress_.empty() ? "the search model is starting." : progress_)};
+  // Another call had the vectors built for a newer index.
+  if (now >= rest_until_) return {true, "This search used words only: the schema or the notes changed meanwhile."};
   return {false, fmt::format("This search used words only, since the search model failed: {}", failure_)};
 }
 

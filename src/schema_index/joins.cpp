@@ -26,12 +26,28 @@ const sql::Column* primary_key_of(const sql::Table& table) {
   return table.find_column("id");
 }
 
+bool is_unique_in(const sql::Table& table, const sql::Column& column) {
+  return std::ranges::any_of(table.indexes, [&](const sql::Index& index) {
+    return index.is_unique() && index.columns.size() == 1 && index.columns.front() == column.name;
+  });
+}
+
 bool can_join(const sql::Column& left, const sql::Column& right) {
   const auto kind = [](const sql::Column& column) {
     const sql::TypeFamily family = column.family();
     return family == sql::TypeFamily::decimal ? sql::TypeFamily::integer : family;
   };
   return kind(left) == kind(right);
+}
+
+bool is_reference(const sql::Table& table, const sql::Column& column) {
+  const sql::Column* own = primary_key_of(table);
+  return own != nullptr && own->name != "id" && own != &column && !is_unique_in(table, column);
+}
+
+// "product_id" for "parent_product_id".
+std::string_view last_two_parts(std::string_view name) {
+  return name.substr(name.substr(0, name.rfind('_')).rfind('_') + 1);
 }
 
 std::string run_together(std::span<const std::string> stems) { return join(stems, ""); }
@@ -139,6 +155,9 @@ class Joins::Builder {
     for (const auto& [family, skipped] : namesakes) {
       const sql::Table& table = *families_[family].usual();
       const sql::Column* column = table.find_column(holder.column->name);
+      // A table that has a key of its own only refers to what its other ids name.
+      const sql::Column* alike = column != nullptr ? column : table.find_column(last_two_parts(holder.column->name));
+      if (alike != nullptr && key.suffix == "id" && is_reference(table, *alike)) continue;
       if (column == nullptr) column = key.suffix == "id" ? primary_key_of(table) : table.find_column(key.suffix);
       if (column == nullptr || !can_join(*column, *holder.column)) continue;
       const auto prefix = std::span(stems_of(families_[family].name)).first(skipped);
@@ -158,18 +177,24 @@ class Joins::Builder {
     const auto is_owner = [&](const Holder& holder) {
       return primary_key_of(*families_[holder.family].usual()) == holder.column;
     };
-    const bool has_one_owner = std::ranges::count_if(key.holders, is_owner) == 1;
+    std::vector<Holder> owners;
+    std::ranges::copy_if(key.holders, std::back_inserter(owners), is_owner);
+    const std::optional<Holder> precedent = precedent_of(key);
     std::span<const Namesake> namesakes = namesakes_of(key);
     if (namesakes.size() > most_namesakes) namesakes = {};
     std::vector<Holder> loose;
     for (const Holder& holder : key.holders) {
-      if (is_stated(holder)) continue;
-      std::optional<Holder> target = target_of(holder, key, namesakes);
-      if (!target && has_one_owner) target = *std::ranges::find_if(key.holders, is_owner);
-      if (!target && key.suffix == "id" && run_together(key.subject) == "parent") {
+      if (stated_link(holder) != nullptr) continue;
+      std::optional<Holder> target = parent_by_name(holder, owners);
+      if (!target) target = precedent;
+      if (!target) target = target_of(holder, key, namesakes);
+      if (!target && owners.size() == 1) target = owners.front();
+      if (!target && is_parent(key)) {
         if (const sql::Column* own = primary_key_of(*families_[holder.family].usual())) target = {holder.family, own};
       }
-      if (target && target->column != holder.column && can_join(*holder.column, *target->column)) {
+      // A column that numbers its own rows refers to nothing.
+      if (target && !holder.column->auto_increment && target->column != holder.column &&
+          can_join(*holder.column, *target->column)) {
         add(holder.family, {target->family, weights::inferred_join, JoinBasis::inferred, true, nullptr, holder.column,
                             target->column});
       }
@@ -187,11 +212,45 @@ class Joins::Builder {
     }
   }
 
-  [[nodiscard]] bool is_stated(const Holder& holder) const {
-    const auto& links = links_[holder.family];
-    return std::any_of(links.begin(), std::ranges::find(links, nullptr, &Link::key), [&](const Link& link) {
-      return link.points_there && std::ranges::count(link.key->from_columns, holder.column->name) > 0;
-    });
+  [[nodiscard]] const Link* stated_link(const Holder& holder) const {
+    for (const Link& link : links_[holder.family]) {
+      if (link.key == nullptr) break;  // The stated ones were added first.
+      if (link.points_there && std::ranges::count(link.key->from_columns, holder.column->name) > 0) return &link;
+    }
+    return nullptr;
+  }
+
+  // Where nearly all the stated joins of columns of this name lead, which says more than any table's name.
+  [[nodiscard]] std::optional<Holder> precedent_of(const KeyName& key) const {
+    std::map<std::pair<std::uint32_t, std::string_view>, std::size_t> votes;
+    std::size_t all = 0;
+    for (const Holder& holder : key.holders) {
+      const Link* link = stated_link(holder);
+      if (link == nullptr || link->key->to_columns.size() != 1) continue;
+      ++votes[{link->other, link->key->to_columns.front()}];
+      ++all;
+    }
+    for (const auto& [target, count] : votes) {
+      const sql::Column* column = families_[target.first].usual()->find_column(target.second);
+      if (count > 1 && count * 4 >= all * 3 && column != nullptr && !is_parent(key))
+        return Holder{target.first, column};
+    }
+    return std::nullopt;
+  }
+
+  static bool is_parent(const KeyName& key) { return key.suffix == "id" && run_together(key.subject) == "parent"; }
+
+  // The table that numbers this key and whose name starts the holder's: promo.rule_id for promo_product.rule_id.
+  [[nodiscard]] std::optional<Holder> parent_by_name(const Holder& holder, std::span<const Holder> owners) const {
+    if (owners.size() > most_sharing_tables) return std::nullopt;
+    const std::string_view name = families_[holder.family].name;
+    std::optional<Holder> longest;
+    for (const Holder& owner : owners) {
+      const std::string_view start = families_[owner.family].name;
+      if (owner.column->auto_increment && name.starts_with(start) && name.substr(start.size()).starts_with('_'))
+        longest = owner;
+    }
+    return longest;
   }
 
   void add(std::uint32_t family, const Link& link) {
@@ -233,7 +292,15 @@ Join Joins::spell_out(const Link& link, const sql::Table& table, const sql::Tabl
   Join join{link.key != nullptr ? *link.key : sql::ForeignKey{{}, {link.column->name}, {}, {link.other_column->name}},
             link.basis};
   if (link.key == nullptr && !link.points_there) std::swap(join.key.from_columns, join.key.to_columns);
-  join.key.from = link.points_there ? table.id : other.id;
+  const sql::Table& from = link.points_there ? table : other;
+  if (link.basis == JoinBasis::declared) {
+    // A foreign key holds for the shards that it names, whichever are shown.
+    if (join.key.from == from.id) return join;
+    const auto own = std::ranges::find(from.foreign_keys, join.key.from_columns, &sql::ForeignKey::from_columns);
+    if (own != from.foreign_keys.end()) return {*own, link.basis};
+    join.basis = JoinBasis::inferred;
+  }
+  join.key.from = from.id;
   join.key.to = link.points_there ? other.id : table.id;
   return join;
 }

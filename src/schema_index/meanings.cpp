@@ -152,11 +152,14 @@ Meanings::~Meanings() = default;
 
 void Meanings::interpret(Question& question, Embedder& embedder, const Deadline& deadline) const {
   constexpr std::size_t most_new_words = 16;
+  constexpr std::size_t most_chinese_words = 96;
   constexpr std::size_t most_remembered_words = 2000;
   constexpr std::size_t most_near_tables = 64;
   if (!tables_) return;
   std::vector<Clue>& clues = question.clues;
+  const std::size_t most_clues = clues.size() + most_chinese_words;
   for (const std::string_view word : chinese_words(question.text)) {
+    if (clues.size() >= most_clues) break;
     // A word that the schema has needs no translation.
     const auto is_found = [&](const Clue& clue) {
       return !clue.readings.empty() && clue.readings.front().likeness == 1 && word.starts_with(clue.word) &&

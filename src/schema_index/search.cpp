@@ -43,16 +43,20 @@ std::vector<std::string> word_reasons(std::uint32_t family, std::span<const Clue
   return reasons;
 }
 
-// The shard whose number the question gives, as in "orders of 2024".
-const TablePointer& member_asked_for(const Family& family, std::span<const Clue> clues) {
+// The shard whose number the question gives, as in "orders of 2024", or else one that holds a value that it names.
+const TablePointer& member_asked_for(const Family& family, const Question& question) {
   constexpr std::size_t digits_of_year = 4;
-  for (const Clue& clue : clues) {
+  for (const Clue& clue : question.clues) {
     if (family.members.size() == 1 || clue.word.size() < digits_of_year || !is_ascii_digit(clue.word.front())) continue;
     const auto found = std::ranges::find_if(
         family.members, [&](const TablePointer& table) { return table->id.name.contains(clue.word); });
     if (found != family.members.end()) return *found;
   }
-  return family.usual();
+  const auto holds_value = [&](const TablePointer& table) {
+    return std::ranges::count(question.values, table->id, &NamedValue::table) > 0;
+  };
+  const auto holder = std::ranges::find_if(family.members, holds_value);
+  return holder == family.members.end() || holds_value(family.usual()) ? family.usual() : *holder;
 }
 
 }  // namespace
@@ -111,7 +115,7 @@ Found Index::search(const Question& question, std::size_t limit) const {
       reasons.emplace_back(by_notes.contains(position) ? "a note" : is_near ? "in meaning" : "through its joins");
     }
     const Family& family = families_[position];
-    found.tables.push_back({member_asked_for(family, question.clues), &family, score, join(reasons, "; ")});
+    found.tables.push_back({member_asked_for(family, question), &family, score, join(reasons, "; ")});
   }
   return found;
 }

@@ -1,6 +1,7 @@
 #include "tools/search_reply.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "sql/quote.hpp"
 #include "support/json_text.hpp"
@@ -47,7 +48,10 @@ class SearchWriter {
   }
 
   void write() {
-    if (hits_.empty() || outcome_.found.is_weak) {
+    if (outcome_.index.families().empty()) {
+      reply_.notice(
+          "No table matches. No table is in scope: check the database's name, and what the account may read.");
+    } else if (hits_.empty() || outcome_.found.is_weak) {
       reply_.notice(fmt::format("{} {} Search again in those terms.",
                                 hits_.empty() ? "No table matches." : "Few of these words are in the schema.",
                                 reworded(outcome_.index.outline())));
@@ -66,9 +70,10 @@ class SearchWriter {
   // The overview, those that match, and those about the described tables. Last come the notes on columns.
   [[nodiscard]] std::vector<const Note*> relevant_notes() const {
     std::vector<const Note*> notes;
+    std::set<const Note*> taken(outcome_.found.notes.begin(), outcome_.found.notes.end());
     const auto add = [&](auto wanted) {
       for (const Note& note : outcome_.index.notes()) {
-        if (wanted(note) && std::ranges::count(notes, &note) == 0) notes.push_back(&note);
+        if (wanted(note) && taken.insert(&note).second) notes.push_back(&note);
       }
     };
     add([](const Note& note) { return note.is_overview; });
@@ -77,7 +82,9 @@ class SearchWriter {
       for (const Hit& hit : described_) {
         add([&](const Note& note) {
           return std::ranges::any_of(note.subjects, [&](const schema_index::NoteSubject& subject) {
-            return subject.column.empty() != of_column && subject.table == hit.table->id;
+            // The first test spares most notes the look-up.
+            return subject.column.empty() != of_column && subject.table.name.starts_with(hit.family->name) &&
+                   outcome_.index.family_of(subject.table) == hit.family;
           });
         });
       }
@@ -161,8 +168,8 @@ class SearchWriter {
     for (const auto& member : hit.family->members) names.push_back(member->id.name);
     std::string line;
     if (names.size() > 1)
-      append_comment_line(line,
-                          fmt::format("one of {} shards with these columns: {}", names.size(), shard_list(names)));
+      append_comment_line(line, fmt::format("one of {} {} with these columns: {}", names.size(),
+                                            hit.family->is_scratch ? "copies" : "shards", shard_list(names)));
     if (hit.family->is_scratch) append_comment_line(line, "its name marks it as a backup or a temporary copy");
     return line;
   }

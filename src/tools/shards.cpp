@@ -8,6 +8,50 @@
 #include "support/text.hpp"
 
 namespace sqlscout::tools {
+namespace {
+
+std::vector<schema_index::Family> families_of(std::vector<schema_index::TablePointer> tables) {
+  std::ranges::sort(tables, {}, &sql::Table::id);
+  return schema_index::group_into_families(tables);
+}
+
+bool is_numbered_alike(const sql::TableName& table, const sql::TableName& other) {
+  return other.database == table.database && other.name != table.name &&
+         schema_index::shard_stem(other.name) == schema_index::shard_stem(table.name);
+}
+
+// None for dated backups, whose rows a UNION ALL would count twice.
+std::vector<std::string> other_shards_by_name(Context& context, const sql::TableName& table) {
+  const auto listing = context.schema().listing(db::Freshness::usual, context.deadline());
+  const std::string_view stem = schema_index::shard_stem(table.name);
+  std::vector<schema_index::TablePointer> related;
+  for (const sql::Table& other : listing->tables) {
+    const bool may_be_original = other.id.database == table.database && stem.contains(other.id.name);
+    if ((other.id == table || may_be_original || is_numbered_alike(table, other.id)) &&
+        context.policy().shows(other.id))
+      related.emplace_back(listing, &other);
+  }
+  std::vector<std::string> names;
+  for (const schema_index::Family& family : families_of(std::move(related))) {
+    for (const auto& member : family.members) {
+      if (!family.is_scratch && is_numbered_alike(table, member->id)) names.push_back(member->id.name);
+    }
+  }
+  return names;
+}
+
+// Numbered names are not enough: table1 and table2 may have nothing in common. Only the nearest is loaded.
+bool is_shard_like(Context& context, const sql::TableName& table, std::span<const std::string> others) {
+  const auto next = std::ranges::find_if(others, [&](const std::string& name) { return name > table.name; });
+  const std::array<sql::TableName, 2> pair{table, {table.database, next == others.end() ? others.back() : *next}};
+  const sql::Catalog both = context.schema().tables(pair, db::Freshness::usual, context.deadline());
+  std::vector<schema_index::TablePointer> loaded;
+  std::ranges::copy_if(both.tables(), std::back_inserter(loaded),
+                       [&](const auto& each) { return std::ranges::count(pair, each->id) > 0; });
+  return loaded.size() == 2 && families_of(loaded).size() == 1;
+}
+
+}  // namespace
 
 std::string shard_list(std::span<const std::string> names) {
   constexpr std::size_t at_each_end = 12;
@@ -21,24 +65,10 @@ std::string shard_list(std::span<const std::string> names) {
 
 void mention_other_shards(Context& context, Reply& reply, std::span<const sql::TableName> tables) {
   for (const sql::TableName& table : tables) {
-    const std::string_view stem = schema_index::shard_stem(table.name);
-    const auto is_sibling = [&](const sql::TableName& other) {
-      return other.database == table.database && other.name != table.name && other.name.starts_with(stem) &&
-             schema_index::shard_stem(other.name) == stem;
-    };
-    if (stem.empty() || std::ranges::any_of(tables, is_sibling)) continue;
-    std::vector<std::string> names;
-    const auto listing = context.schema().listing(db::Freshness::usual, context.deadline());
-    for (const sql::Table& other : listing->tables) {
-      if (is_sibling(other.id) && context.policy().shows(other.id)) names.push_back(other.id.name);
-    }
-    if (names.empty()) continue;
-    // Numbered names are not enough: table1 and table2 may have nothing in common.
-    const std::array<sql::TableName, 2> pair{table, {table.database, names.back()}};
-    const sql::Catalog both = context.schema().tables(pair, db::Freshness::usual, context.deadline());
-    if (both.find(pair[0]) == nullptr || both.find(pair[1]) == nullptr ||
-        !schema_index::have_same_columns(*both.find(pair[0]), *both.find(pair[1])))
-      continue;
+    const auto is_sibling = [&](const sql::TableName& other) { return is_numbered_alike(table, other); };
+    if (schema_index::shard_stem(table.name).empty() || std::ranges::any_of(tables, is_sibling)) continue;
+    const std::vector<std::string> names = other_shards_by_name(context, table);
+    if (names.empty() || !is_shard_like(context, table, names)) continue;
     reply.notice(fmt::format(
         "{} is one shard, and this aggregate leaves out the others: {}. To cover them, aggregate over a UNION ALL.",
         sql::display_name(table.name), shard_list(names)));

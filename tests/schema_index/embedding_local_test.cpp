@@ -7,6 +7,8 @@
 #include "embedding_helpers.hpp"
 #include "schema_index/embeddings/hub.hpp"
 #include "schema_index/embeddings/model_folder.hpp"
+#include "schema_index/index.hpp"
+#include "schema_index/interpreter.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/settings_loader.hpp"
@@ -35,6 +37,31 @@ float largest_difference(std::span<const float> vector, std::span<const float> e
 }
 
 }  // namespace
+
+TEST_CASE("embedding: a synonym is found only with the model, in a changed schema too") {
+  ScratchSearchSettings settings;
+  settings.model = downloaded_model("english");
+  if (settings.model.empty()) return;
+  schema_index::Interpreter interpreter(settings);
+  sql::Catalog catalog;
+  const auto add = [&](const std::string& name) {
+    catalog.add(std::make_shared<sql::Table>(sql::Table{.id = {"shop", name}, .columns = {{"id"}, {"name"}}}));
+  };
+  const auto best_for = [&](std::string_view text) {
+    const auto index =
+        std::make_shared<const schema_index::Index>(catalog, sql::Policy(PolicySettings{}, "shop", sql::Dialect{}));
+    schema_index::Question question = index->read(text);
+    REQUIRE(index->search(question, 1).tables.empty());
+    const auto outcome = interpreter.interpret(index, question, std::chrono::minutes(1), ample_time());
+    CHECK(outcome.notice.empty());
+    CHECK_FALSE(outcome.is_building);
+    return index->search(question, 1).tables.at(0).table->id.name;
+  };
+  for (const char* name : {"invoices", "physicians", "warehouses"}) add(name);
+  CHECK(best_for("How many doctors are there?") == "physicians");
+  add("vehicles");
+  CHECK(best_for("Which cars do we have?") == "vehicles");
+}
 
 TEST_CASE("embedding: local models give the tokens and vectors of sentence-transformers") {
   const std::string name = GENERATE("english", "multilingual");

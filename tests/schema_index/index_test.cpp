@@ -160,6 +160,50 @@ TEST_CASE("a bridge that matches no word comes along") {
   CHECK(ranking_in(catalog, "books by author", 9) == "authors books wrote");
 }
 
+TEST_CASE("marks that fold to nothing, and a very long word, are passed over") {
+  CHECK(ranking("customers \u2764\ufe0f \u0301 \u3164") == "customers");
+  CHECK(ranking("customers " + std::string(15'000, 'a')) == "customers");
+}
+
+TEST_CASE("inference follows the declared keys, and a table's own numbering refers to nothing") {
+  sql::Catalog catalog = keyless({"quote: product_id", "promo_line: rule_id", "stock: item_id parent_item_id"});
+  const auto add_numbered = [&](const std::string& name, const std::string& key, const std::string& other = "x") {
+    catalog.add(std::make_shared<sql::Table>(
+        sql::Table{.id = {"shop", name},
+                   .columns = {{.name = key, .type = "int", .auto_increment = true}, {other, "int"}},
+                   .indexes = {{"PRIMARY", sql::Index::Kind::primary, {key}}}}));
+  };
+  add_numbered("goods", "entity_id");
+  add_numbered("old_product", "product_id");
+  add_numbered("access_rule", "rule_id");
+  add_numbered("promo", "rule_id");
+  add_numbered("wish_item", "wish_id", "item_id");
+  for (const std::string name : {"photos", "reviews"}) {
+    catalog.add(std::make_shared<sql::Table>(
+        sql::Table{.id = {"shop", name},
+                   .columns = {{"product_id", "int"}},
+                   .foreign_keys = {{{"shop", name}, {"product_id"}, {"shop", "goods"}, {"entity_id"}}}}));
+  }
+  CHECK(inferred_joins(catalog, "quote") == "quote.product_id=goods.entity_id");
+  CHECK(inferred_joins(catalog, "promo") == "promo_line.rule_id=promo.rule_id");
+  CHECK(inferred_joins(catalog, "access_rule").empty());
+  CHECK(inferred_joins(catalog, "stock").empty());
+}
+
+TEST_CASE("shards are in the order of their numbers, and levels of a hierarchy are not shards") {
+  const auto catalog = keyless({"pay_2: id", "pay_9: id", "pay_10: id", "base_kind1: id name made changed",
+                                "base_kind2: id name made changed kind1_id"});
+  CHECK(ranking_in(catalog, "pay", 9) == "pay_10");
+  CHECK_THAT(ranking_in(catalog, "kind", 9), has("base_kind1") && has("base_kind2"));
+}
+
+TEST_CASE("the shard that holds a named value stands for its family") {
+  const schema_index::Index index(keyless({"orders_2024: id", "orders_2025: id"}), *shop_policy());
+  schema_index::Question question = index.read("telesales");
+  question.values.push_back({{"shop", "orders_2024"}});
+  CHECK(index.search(question, 1).tables.at(0).table->id.name == "orders_2024");
+}
+
 TEST_CASE("shards are one hit, and copies rank below their originals") {
   const auto catalog = keyless({"orders_2024: id total", "orders_2025: id total", "bak_users: id email", "users: id",
                                 "users_tmp: id email", "step1: a", "step2: b"});

@@ -46,6 +46,36 @@ TEST_CASE("one search gives the tables, inferred joins, notes, values and shards
       !has("shard"));
 }
 
+TEST_CASE("what is said of a shard is true of that shard") {
+  TestServer& server = shared_server();
+  SourceSettings settings = server.settings(server.create_database(R"(
+    CREATE TABLE users (id INT PRIMARY KEY);
+    CREATE TABLE users_bak_20240101 LIKE users; CREATE TABLE users_bak_20240601 LIKE users;
+    CREATE TABLE sale_2024 (id INT PRIMARY KEY, total INT, tax INT);
+    CREATE TABLE sale_2025 (id INT PRIMARY KEY, total INT, tax INT, user_id INT);
+    CREATE TABLE refund (sale_id INT, FOREIGN KEY (sale_id) REFERENCES sale_2024 (id));
+    CREATE TABLE item_2024 (sale_id INT, FOREIGN KEY (sale_id) REFERENCES sale_2024 (id));
+    CREATE TABLE item_2025 (sale_id INT, FOREIGN KEY (sale_id) REFERENCES sale_2025 (id)))"));
+  settings.notes_folder = SQLSCOUT_BUILD_DIR "/shard-test-notes";
+  std::filesystem::create_directories(settings.notes_folder);
+  std::ofstream(settings.notes_folder + "/money.md") << "# sale_2024\nIn cents.\n";
+  Caller caller(settings);
+  const auto search = [&](const char* query) { return caller.text("search_schema_docs", {{"query", query}}); };
+  CHECK_THAT(search("refunds and tax"), has("CREATE TABLE sale_2025") && has("In cents.") &&
+                                            has("join on refund.sale_id = sale_2024.id") && !has("(inferred)") &&
+                                            !has("refund.sale_id = sale_2025"));
+  CHECK_THAT(search("sales of 2024 by user"), has("CREATE TABLE sale_2024") && !has("sale_2024.user_id"));
+  CHECK_THAT(caller.ddl("sale_2024"), has("referenced by item_2024.sale_id") && !has("user_id"));
+  CHECK_THAT(search("users bak"), has("one of 2 copies"));
+  CHECK_THAT(caller.rows("SELECT COUNT(*) FROM users_bak_20240101"), !has("shard"));
+}
+
+TEST_CASE("an empty database is not worth searching again") {
+  TestServer& server = shared_server();
+  Caller caller(server.settings(server.create_database("DO 0")));
+  CHECK_THAT(caller.text("search_schema_docs", {{"query", "orders"}}), has("No table is in scope") && !has("again"));
+}
+
 TEST_CASE("a search that finds nothing names the schema's language and subjects") {
   Caller caller(shop_on(Flavour::mariadb));
   CHECK_THAT(caller.text("search_schema_docs", {{"query", "天气"}}),
