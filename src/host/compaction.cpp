@@ -61,9 +61,9 @@ void compact(Conversation& conversation, std::size_t bytes) {
 }
 
 bool fit_context(std::vector<Message>& messages, std::span<const Tool> tools, std::size_t context_tokens,
-                 const std::string& mark) {
+                 const std::string& mark, std::size_t question_bytes) {
   // The end of a message holds the question, or what to do next.
-  constexpr std::size_t kept_end = 600;
+  const std::size_t kept_end = question_bytes + 600;
   const auto cuttable = [](const Message& message) {
     return message.role == Role::user || message.role == Role::tool ? message.text.size() : 0;
   };

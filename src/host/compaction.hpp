@@ -20,6 +20,6 @@ void compact(Conversation& conversation, std::size_t bytes);
 // Replaces the middle of the longest messages by `mark` until the request leaves a quarter of the context for the
 // reply. What the system and the model said stays whole. False if nothing was cut. A context of 0 has no limit.
 bool fit_context(std::vector<Message>& messages, std::span<const Tool> tools, std::size_t context_tokens,
-                 const std::string& mark);
+                 const std::string& mark, std::size_t question_bytes);
 
 }  // namespace sqlscout::host

@@ -67,7 +67,7 @@ TEST_CASE("loop: a greeting calls no tool") {
 TEST_CASE("loop: replies that need no query") {
   const auto [reply, text, outcome] = GENERATE(table<std::string, std::string, Outcome>({
       {"CHAT: I only know this database.", "I only know this database.", Outcome::answered},
-      {"CHAT: About 7.", "About 7 [?].", Outcome::with_warnings},
+
       {"**CLARIFY:** 30 or 90 days?", "30 or 90 days?", Outcome::needs_clarification},
       {"哪个停车场？", "哪个停车场？", Outcome::needs_clarification},
       {"MISSING: No prices are kept.", "No prices are kept.", Outcome::needs_clarification},
@@ -76,12 +76,13 @@ TEST_CASE("loop: replies that need no query") {
   talk.brief();
   talk.says(reply);
   CHECK(talk.answer(outcome).text == text);
+  CHECK(talk.answer(outcome).basis == (outcome == Outcome::answered ? "No query was run." : ""));
 }
 
 TEST_CASE("loop: an answer without a query is asked once more for one") {
   Dialogue talk;
   talk.brief();
-  talk.says("There are 7. Anything else?");
+  talk.says(GENERATE("There are 7. Anything else?", "CHAT: There are 7.", "It is Ann."));
   CHECK_THAT(talk.told(), has("You ran no query"));
   SECTION("and gets it") {
     talk.writes("SELECT 42");
@@ -110,6 +111,16 @@ TEST_CASE("loop: only the first fenced block runs, and the answer says what it r
   CHECK(talk.answer().results.at(0).rows.at(0).at(0) == "42");
   CHECK(talk.answer().tables.at(0).name == "db.lot");
   CHECK(talk.answer().basis == "Rows of lot where id > 3. Today is 2031-05-06 in time zone +08:00.");
+}
+
+TEST_CASE("loop: an answer that only looks like a label is an answer") {
+  const std::string text = GENERATE("Missing: 42", "By channel:\nSearch: 42", "HARD");
+  Dialogue talk;
+  talk.brief();
+  talk.writes("SELECT 42");
+  talk.runs(rows("[42]"));
+  talk.says(text);
+  CHECK(talk.answer().text == text);
 }
 
 TEST_CASE("loop: a figure that is in no row is marked") {

@@ -185,6 +185,12 @@ TEST_CASE("steering: the reviewer sees the SQL before it runs") {
   CHECK((caveat.empty() ? talk.answer().text : talk.caveat()) == (caveat.empty() ? "42." : caveat));
 }
 
+TEST_CASE("steering: a reviewer's verdict is read however it is punctuated") {
+  CHECK(host::objection_in("**WRONG:** No filter.") == "No filter.");
+  CHECK(host::objection_in("Wrong - no filter.") == "Wrong - no filter.");
+  CHECK_FALSE(host::objection_in("OK, nothing is wrong."));
+}
+
 TEST_CASE("steering: a failure at each step ends the question with its cause") {
   const int failing = GENERATE(0, 1, 2, 3, 4);
   Dialogue talk;

@@ -163,6 +163,9 @@ Answer conclude(const Intent& reply, const Request& request, const Findings& fin
   answer.charts = std::move(charted.charts);
   answer.tables = tables_read(answer.results, findings.briefing);
   answer.basis = basis_of(answer, request, findings.briefing.server(), checked.from_files);
+  if (reply.label == Label::chat && !findings.has_evidence() && !is_greeting(request.question)) {
+    answer.basis = trim("No query was run. " + answer.basis);
+  }
   if (lacks_rows) answer.caveats.emplace_back("No query was run, so this answer does not rest on any rows.");
   if (!request.attachments.empty()) std::ranges::move(conflicts, std::back_inserter(answer.caveats));
   for (const std::string& problem : charted.problems) answer.caveats.push_back("A chart was not drawn: " + problem);

@@ -29,12 +29,20 @@ std::optional<ToolCall> fenced_call(std::string_view text) {
 
 std::optional<std::string_view> after_label(std::string_view text, std::string_view label) {
   text = without_leading(text, " \t\r\n*#");
-  if (!equal_ignoring_case(text.substr(0, label.size()), label)) return std::nullopt;
+  // In capitals only: an answer may well have a line for "Missing" or "Search".
+  if (!text.starts_with(label)) return std::nullopt;
   text = without_leading(text.substr(label.size()), "*");
   for (const std::string_view colon : {":", "："}) {
     if (text.starts_with(colon)) return trim(without_leading(text.substr(colon.size()), "*"));
   }
   return without_leading(text, ". \r\n").empty() ? std::optional(std::string_view()) : std::nullopt;
+}
+
+std::optional<std::string> objection_in(std::string_view verdict) {
+  constexpr std::string_view label = "WRONG";
+  verdict = without_leading(verdict, " \t\r\n*#");
+  if (!equal_ignoring_case(verdict.substr(0, label.size()), label)) return std::nullopt;
+  return std::string(trim(after_label(verdict, label).value_or(verdict)));
 }
 
 Intent read_intent(std::string_view text, bool cut_short, bool finds_sql) {

@@ -27,6 +27,9 @@ Intent read_intent(std::string_view text, bool cut_short, bool finds_sql);
 // What follows "LABEL:", if the text starts so.
 std::optional<std::string_view> after_label(std::string_view text, std::string_view label);
 
+// A reviewer's reason, if its verdict is against the query.
+std::optional<std::string> objection_in(std::string_view verdict);
+
 // Whether the words end in a question, and state no figure before it.
 bool is_question_back(std::string_view words);
 bool is_greeting(std::string_view question);

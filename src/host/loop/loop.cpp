@@ -79,7 +79,7 @@ Step Loop::ask(State state, ModelRole role, std::vector<Message> messages) {
   state_ = state;
   const bool with_tools = state == State::thinking;
   const auto tools = with_tools ? std::span<const Tool>(equipment_.tools) : std::span<const Tool>();
-  if (fit_context(messages, tools, request_.context_tokens, prompts_.text("host/data/cut")) &&
+  if (fit_context(messages, tools, request_.context_tokens, prompts_.text("host/data/cut"), request_.question.size()) &&
       !std::exchange(was_cut_, true)) {
     findings_.caveats.emplace_back(
         "The model saw only part of the tables, rows or files. Raise SQLSCOUT_CONTEXT_TOKENS if it can take more.");
@@ -132,13 +132,14 @@ Step Loop::take_text(bool cut_short) {
     hand_to_strong_model();
     return think();
   }
+  if (intent.label == Label::hard) intent = {.words = messages_.back().text};  // Then it is a value from the rows.
   if (intent.call) return begin_round({std::move(*intent.call)}, true);
   if (const std::string* const sql = findings_.steering.requested_query(intent.queries)) {
     // What follows the block is often an imagined result, which the model would go on to believe.
     messages_.back() = {.role = Role::assistant, .text = fenced_sql(*sql)};
     return begin_round({sql_call(execute_tool, *sql)}, true);
   }
-  if (cut_short || intent.label == Label::hard || (intent.words.empty() && intent.queries.empty())) {
+  if (cut_short || (intent.words.empty() && intent.queries.empty())) {
     if (auto step = remind("host/steer/unfinished")) return std::move(*step);
     return failed_answer(ErrorKind::model,
                          fmt::format("The model's reply {}. Give it a longer context, or try another model.",
@@ -152,17 +153,22 @@ Step Loop::take_text(bool cut_short) {
 }
 
 Step Loop::take_last_words(Intent intent) {
+  bool lacks_query = false;
   if (intent.label == Label::none && !findings_.has_evidence()) {
     const auto& failed = findings_.steering.open_failure();
     if (is_question_back(intent.words)) {
       intent.label = Label::clarify;
     } else if (failed && !failed->failure.unknown_name().empty()) {
       intent.label = Label::missing;
-    } else if (!failed) {
-      if (auto step = remind(knows_sql_tools_ ? "host/steer/no_query" : "host/steer/no_call")) return std::move(*step);
+    } else {
+      lacks_query = !failed;
     }
   }
   Answer answer = conclude(intent, request_, findings_);
+  // Small talk has no figures.
+  if (lacks_query || (intent.label == Label::chat && !answer.untraced.empty() && !findings_.has_evidence())) {
+    if (auto step = remind(knows_sql_tools_ ? "host/steer/no_query" : "host/steer/no_call")) return std::move(*step);
+  }
   const std::vector<std::string> problems = take_charts(intent.words, answer.results).problems;
   if (!problems.empty() && !answer.results.empty() && turns_ < max_turns) {
     if (auto step = remind("host/steer/bad_chart", join(problems, "\n"))) return std::move(*step);
@@ -209,10 +215,10 @@ std::vector<Attempt*> Loop::pending(bool only_unreviewed_queries) {
 
 // A query that the model insists on runs all the same, as does the last one allowed. The objection then stays with it.
 Step Loop::after_review(std::string_view verdict) {
-  if (const auto reason = after_label(verdict, "WRONG")) {
+  if (const auto reason = objection_in(verdict)) {
     for (Attempt* const attempt : pending(true)) {
-      const bool holds_back = findings_.steering.record_objection(attempt->sql, std::string(*reason));
-      if (holds_back) attempt->reply = {prompts_.fill("host/data/objection", {{"reason", std::string(*reason)}}), true};
+      const bool holds_back = findings_.steering.record_objection(attempt->sql, *reason);
+      if (holds_back) attempt->reply = {prompts_.fill("host/data/objection", {{"reason", *reason}}), true};
     }
   }
   return validate();

@@ -105,7 +105,8 @@ std::vector<Message> Wording::opening(const Briefing& briefing) const {
   }
   std::vector<std::string> parts = files();
   if (has_sqlscout_tools(equipment_.tools)) {
-    parts.push_back(with_data("host/data/tables", briefing.schema()));
+    // First, so that a cut to fit the context takes from the files.
+    parts.insert(parts.begin(), with_data("host/data/tables", briefing.schema()));
     parts.push_back(say(briefing.is_weak() ? "host/keywords" : "host/question"));
   } else {
     parts.push_back(request_.question);
@@ -120,7 +121,7 @@ std::vector<Message> Wording::greeting() const {
 
 std::vector<Message> Wording::review(const Briefing& briefing, std::span<const std::string> queries) const {
   std::vector<std::string> parts = files();
-  parts.push_back(with_data("host/data/tables", briefing.all_shown()));
+  parts.insert(parts.begin(), with_data("host/data/tables", briefing.all_shown()));
   if (const auto& earlier = request_.conversation.exchanges; !earlier.empty()) {
     parts.push_back(with_data("host/data/summary", earlier.back().question + '\n' + join(earlier.back().sql, "\n")));
   }
