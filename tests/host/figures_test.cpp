@@ -31,6 +31,13 @@ TEST_CASE("figures: totals, shares and differences of the rows are traced") {
   check_marks(result, {"200 [?] in all", "There are 2 [?] ratings."});
 }
 
+TEST_CASE("figures: those of a file are told from those of the rows") {
+  const auto checked =
+      host::check_figures("1.5, 2.25, 1,200 and 9 on 2024-03-05", {.files = "a,b,c,d\n1.5,2.25,2024-03-05,\"1,200\""});
+  CHECK(checked.from_files == std::vector<std::string>{"1.5", "2.25", "1,200", "2024-03-05"});
+  CHECK(checked.untraced == std::vector<std::string>{"9"});
+}
+
 TEST_CASE("figures: the period is no finding, but another date is") {
   check_marks({"SELECT MAX(d) FROM t WHERE YEAR(d) = 2024", {"d"}, {{"2024-12-17 10:00:00"}}},
               {"2024-12-17 at 10:00", "From 2024-01-01 to 2024-12-31 (+08:00)", "December 17, 2024", "2024年12月17日",

@@ -32,12 +32,14 @@ class KnownFigures {
         continue;
       }
       add(numeral.readings.front().value);
-      // In CSV and JSON, a comma parts two numbers.
-      const std::string_view written = text.substr(numeral.begin, numeral.end - numeral.begin);
-      for (const std::string& part : split(written, ',')) {
-        if (const auto value = parse_number<long double>(part)) add(*value);
-      }
     }
+  }
+
+  // For CSV, JSON and SQL, where a comma may also part two numbers.
+  void add_data(std::string text) {
+    add_text(text);
+    std::ranges::replace(text, ',', ';');
+    add_text(text);
   }
 
   [[nodiscard]] bool has_year(long double year) const { return values_.contains(year); }
@@ -108,7 +110,8 @@ struct Sources {
 };
 
 Sources sources_in(const Evidence& evidence) {
-  Sources sources{.rows = KnownFigures(evidence.tool_output)};
+  Sources sources;
+  sources.rows.add_data(evidence.tool_output);
   std::vector<long double> all;
   for (const QueryResult& result : evidence.results) {
     const std::size_t before = all.size();
@@ -118,7 +121,7 @@ Sources sources_in(const Evidence& evidence) {
     // A lone row of numbers is a count or a sum, not one of something.
     const bool is_aggregate = result.rows.size() == 1 && all.size() - before == result.columns.size();
     if (!is_aggregate) (result.truncated ? sources.queries : sources.rows).add(result.rows.size());
-    sources.queries.add_text(result.sql);
+    sources.queries.add_data(result.sql);
     sources.computes_dates = sources.computes_dates || mentions_name(result.sql, "interval");
   }
   add_pairs(sources.rows, all);
@@ -145,7 +148,8 @@ void add_once(std::vector<std::string>& figures, std::string_view figure) {
 CheckedText check_figures(std::string_view text, const Evidence& evidence) {
   const Sources sources = sources_in(evidence);
   const KnownFigures given(evidence.given);
-  const KnownFigures files(evidence.files);
+  KnownFigures files;
+  files.add_data(evidence.files);
   const KnownFigures earlier(evidence.earlier);
   const std::vector<Numeral> numerals = find_numerals(text);
   // Otherwise the 5 of a LIMIT, or last month's figure, would pass for this answer's.

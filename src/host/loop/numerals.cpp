@@ -121,9 +121,8 @@ bool is_quantity(std::string_view text, const Numeral& numeral) {
   const std::size_t indent = before.find_last_not_of(' ');
   const bool starts_line = indent == std::string_view::npos || before[indent] == '\n';
   // "42. That is all" is no list.
-  const bool continues_list = numeral.readings[0].value == 1 || text.starts_with("1.") || before.contains("\n1");
   if (starts_line && (after.starts_with(". ") || after.starts_with(") ") || after.starts_with("、")) &&
-      continues_list) {
+      (numeral.readings[0].value == 1 || text.starts_with('1') || before.contains("\n1"))) {
     return false;
   }
   return numeral.readings[0].value > 31 || !is_day_or_month(before, after);

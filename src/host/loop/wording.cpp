@@ -86,6 +86,7 @@ Message Wording::system(const ServerFacts& server, bool screens) const {
 
 std::vector<std::string> Wording::files() const {
   std::vector<std::string> parts;
+  parts.reserve(request_.attachments.size());
   for (const Attachment& file : request_.attachments) {
     parts.push_back(with_data("host/data/file", paragraphs({file.name, file.cut, file.text}, "\n")));
   }
