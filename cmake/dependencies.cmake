@@ -37,3 +37,10 @@ pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 add_library(attachment_libraries INTERFACE)
 target_link_libraries(attachment_libraries INTERFACE "${CSV_LIBRARY}" "${PUGIXML_LIBRARY}" PkgConfig::ZIP)
 find_file(CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED)
+
+# Only `chat` edits lines, so libedit and what it needs are linked statically too.
+find_library(EDIT_LIBRARY NAMES libedit.a edit REQUIRED)
+find_library(TINFO_LIBRARY NAMES libtinfo.a tinfo REQUIRED)
+find_library(BSD_LIBRARY NAMES libbsd.a bsd REQUIRED)
+add_library(line_editing INTERFACE)
+target_link_libraries(line_editing INTERFACE "${EDIT_LIBRARY}" "${TINFO_LIBRARY}" "${BSD_LIBRARY}")

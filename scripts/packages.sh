@@ -10,6 +10,7 @@ build_packages=(
   libcli11-dev
   libcsv-dev
   'libcurl4-openssl-dev|libcurl4-gnutls-dev|libcurl4-nss-dev'
+  libedit-dev
   libfmt-dev
   libhnswlib-dev
   libicu-dev

@@ -1,80 +1,164 @@
 #include "cli/ask.hpp"
 
-#include <cstdio>
+#include <algorithm>
+#include <array>
+#include <utility>
 
+#include "cli/answer_files.hpp"
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/interruption.hpp"
-#include "host/agent.hpp"
-#include "host/models/model.hpp"
+#include "cli/saved_conversation.hpp"
+#include "host/json_view.hpp"
+#include "host/question_file.hpp"
+#include "host/step_view.hpp"
 #include "host/terminal_view.hpp"
-#include "support/error.hpp"
-#include "support/platform.hpp"
-#include "support/settings_loader.hpp"
+#include "support/stopwatch.hpp"
 #include "support/terminal.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::cli {
 namespace {
 
-host::Observer step_printer(const std::string& model) {
-  const auto print = [](const std::string& line) {
-    if (!line.empty()) std::ignore = std::fprintf(stderr, "%s\n", line.c_str());
-  };
-  return [=](const host::Event& event) {
-    if (std::holds_alternative<host::event::AskingModel>(event)) print("> asking " + terminal_line(model));
-    if (const auto* step = std::get_if<host::event::Calling>(&event)) print("> " + host::render_call(step->call));
-    if (const auto* step = std::get_if<host::event::ToolReplied>(&event)) print(host::render_reply(step->reply));
-  };
+using host::Outcome;
+
+int exit_code_of(Outcome outcome) { return std::array{0, 2, 3, 1}.at(std::to_underlying(outcome)); }
+
+bool is_for_programs(const AskOptions& options) { return options.json || options.events; }
+
+void print_json_answer(const AskOptions& options, host::Json answer) {
+  if (options.events) answer["event"] = "answer";
+  print_result(host::json_line(answer) + "\n");
 }
 
-host::Answer find_answer(const std::string& question, const Settings& settings,
-                         std::span<const host::ServerEntry> servers, const std::stop_token& stop) {
-  if (trim(question).empty()) fail(ErrorKind::invalid_argument, "The question is empty. Put it in quotes after ask.");
-  const auto model = host::open_model(settings.model, settings.model.name);
-  const Prompts prompts(settings.prompts_folder);
-  const Deadline deadline = Deadline::after(settings.model.ask_timeout, stop);
+host::Answer answer_as_told(const AskOptions& options, Assistant& assistant, const host::Request& request,
+                            const std::stop_token& stop) {
+  if (options.events) {
+    return assistant.answer(request, stop,
+                            [](const host::Event& event) { print_result(host::json_line(host::event_json(event)) + "\n"); });
+  }
+  return options.quiet ? assistant.answer(request, stop, {}) : answer_with_steps(assistant, request, stop);
+}
+
+// The outcome once the files are written: one that was asked for and is missing fails the command.
+Outcome write_files(const AskOptions& options, const Settings& settings, const host::Answer& answer, host::Json& json,
+                    const std::stop_token& stop) {
+  if (answer.outcome > Outcome::with_warnings) return answer.outcome;
   try {
-    host::Toolbox toolbox(servers, deadline);
-    host::Answer answer = host::run_agent({.question = question}, {.strong = model.get()}, toolbox, prompts, deadline,
-                                          step_printer(settings.model.name));
-    if (answer.outcome == host::Outcome::failed) throw Error(answer.failure, answer.text);
-    return answer;
-  } catch (const Error& error) {
-    // The message may quote the model, a server or the database.
-    std::string message = terminal_text(error.what());
-    if (error.kind() == ErrorKind::timeout) {
-      message = fmt::format("No answer within {} seconds. {} Raise SQLSCOUT_ASK_TIMEOUT, or try a faster model.",
-                            std::chrono::duration<double>(settings.model.ask_timeout).count(), message);
+    if (!options.report.empty()) {
+      write_answer_report(options.report, options.question, answer, settings);
+      json["report"] = options.report;
+    } else if (!answer.charts.empty() && !is_for_programs(options)) {
+      print_progress("To see the chart, add --report FILE.html.\n");
     }
-    throw Error(error.kind(), message);
+    if (options.out.empty()) return answer.outcome;
+    const tools::Streamed written = export_rows(options.out, answer, options, settings, stop);
+    json["out"] = {{"path", options.out}, {"rows", written.rows}, {"warnings", written.warnings}};
+    return written.warnings.empty() ? answer.outcome : Outcome::with_warnings;
+  } catch (const Error& error) {
+    print_problem(error.what());
+    json["error"] = host::error_json(error.kind(), error.what());
+    return Outcome::failed;
   }
 }
 
-void print_answer(const host::Answer& answer) {
-  if (std::fputs(host::render_answer(answer).c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
-    fail(ErrorKind::internal, "Cannot write the answer: {}.", std::generic_category().message(errno));
+Outcome ask_one(const AskOptions& options, const Settings& settings) {
+  if (trim(options.question).empty()) {
+    fail(ErrorKind::invalid_argument, "The question is empty. Put it in quotes after ask, or give --batch FILE.");
   }
+  if (!options.out.empty()) check_export(options.out, options);
+  if (!options.report.empty()) check_report(options.report, options);
+  host::Request request = request_for(options, settings);
+  Assistant assistant(settings, servers_for(options));
+  SavedConversation conversation(options, settings);
+  request.question = options.question;
+  request.conversation = conversation.so_far();
+
+  const Interruption interruption;
+  const Stopwatch stopwatch;
+  host::Answer answer = answer_as_told(options, assistant, request, interruption.token());
+  conversation.add(options.question, answer);
+  if (!is_for_programs(options)) print_answer(answer);
+  host::Json json = answer_json(answer);
+  json.update({{"question", options.question}, {"seconds", stopwatch.seconds()}});
+  if (!conversation.name().empty()) json["session"] = conversation.name();
+  const Outcome outcome = write_files(options, settings, answer, json, interruption.token());
+  json["outcome"] = name_of(outcome);
+  if (is_for_programs(options)) print_json_answer(options, std::move(json));
+  return outcome;
 }
 
-// The settings go by environment, since other users can read a command line.
-std::vector<host::ServerEntry> own_server(const Settings& settings) {
-  return {{"sqlscout",
-           {.arguments = {platform::own_executable(), "serve"}, .environment = settings_as_environment(settings)}}};
+// Each question stands alone. Returns the worst outcome.
+Outcome ask_batch(const AskOptions& options, const Settings& settings) {
+  const std::vector<host::Question> questions = host::read_questions(options.batch);
+  if (!options.mcp_config.empty() &&
+      std::ranges::any_of(questions, [](const host::Question& question) { return !question.database.empty(); })) {
+    fail(ErrorKind::invalid_argument, "With --mcp-config a question cannot choose its \"db\". Leave one of them out.");
+  }
+  host::Request request = request_for(options, settings);
+  Assistant assistant(settings, servers_for(options));
+  const Interruption interruption;
+  Outcome worst = Outcome::answered;
+  for (const host::Question& question : questions) {
+    if (interruption.token().stop_requested()) fail(ErrorKind::cancelled, "The other questions were not asked.");
+    if (!is_for_programs(options)) {
+      print_result(fmt::format("{}Question {}: {}\n\n", &question == questions.data() ? "" : "\n",
+                               terminal_line(question.id), terminal_line(question.text)));
+    }
+    request.question = question.text;
+    assistant.use_database(question.database);
+    const Stopwatch stopwatch;
+    const host::Answer answer = answer_as_told(options, assistant, request, interruption.token());
+    worst = std::max(worst, answer.outcome);
+    if (is_for_programs(options)) {
+      host::Json json = answer_json(answer);
+      json.update({{"id", question.id}, {"question", question.text}, {"seconds", stopwatch.seconds()}});
+      print_json_answer(options, std::move(json));
+    } else {
+      print_result((answer.outcome == Outcome::failed ? "No answer. " : "") + host::render_answer(answer));
+    }
+  }
+  return worst;
 }
 
 }  // namespace
 
+host::Answer answer_with_steps(Assistant& assistant, const host::Request& request, const std::stop_token& stop) {
+  const Stopwatch stopwatch;
+  host::StepView steps;
+  host::Answer answer =
+      assistant.answer(request, stop, [&](const host::Event& event) { print_progress(steps.render(event)); });
+  print_progress(steps.render_totals(answer, stopwatch.seconds()) + "\n");
+  return answer;
+}
+
+void print_answer(const host::Answer& answer) {
+  if (answer.outcome == Outcome::failed) {
+    print_problem(answer.text);
+  } else {
+    print_result(host::render_answer(answer));
+  }
+}
+
 void answer_question(const std::string& question, const Settings& settings, const Command& server,
                      const std::stop_token& stop) {
-  const std::vector<host::ServerEntry> servers{{"sqlscout", server}};
-  print_answer(find_answer(question, settings, servers, stop));
+  Assistant assistant(settings, {{"sqlscout", server}});
+  const host::Answer answer = answer_with_steps(assistant, {.question = question}, stop);
+  if (answer.outcome == Outcome::failed) throw Error(answer.failure, terminal_text(answer.text));
+  print_answer(answer);
 }
 
 int run_ask(const AskOptions& options, const Settings& settings) {
-  const auto servers = options.mcp_config.empty() ? own_server(settings) : host::read_mcp_config(options.mcp_config);
-  const Interruption interruption;
-  print_answer(find_answer(options.question, settings, servers, interruption.token()));
-  return 0;
+  try {
+    return exit_code_of(options.batch.empty() ? ask_one(options, settings) : ask_batch(options, settings));
+  } catch (const Error& error) {
+    print_problem(error.what());
+    if (is_for_programs(options)) {
+      print_json_answer(options,
+                        host::answer_json({.outcome = Outcome::failed, .text = error.what(), .failure = error.kind()}));
+    }
+    return exit_code_of(Outcome::failed);
+  }
 }
 
 }  // namespace sqlscout::cli

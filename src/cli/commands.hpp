@@ -8,11 +8,41 @@ namespace sqlscout::cli {
 struct ServeOptions {};
 int run_serve(const ServeOptions& options, const Settings& settings);
 
-struct AskOptions {
-  std::string question;
+// What `ask` and `chat` share.
+struct QuestionOptions {
   std::string mcp_config;
+  std::vector<std::string> files;
+  std::string as_of;
+  std::string session;
+  bool continues = false;
+  bool no_save = false;
+  int out_timeout = 1800;  // Seconds.
+};
+int run_chat(const QuestionOptions& options, const Settings& settings);
+
+struct AskOptions : QuestionOptions {
+  std::string question;
+  std::string batch;
+  std::string out;
+  std::string report;
+  bool json = false;
+  bool events = false;
+  bool quiet = false;
 };
 int run_ask(const AskOptions& options, const Settings& settings);
+
+struct EvalOptions {
+  std::string file;
+  std::string results;
+  std::string question_key = "question";
+  std::string as_of;
+  std::size_t sample = 0;  // 0 for all.
+  std::uint64_t seed = 1;
+  bool baseline = false;
+  bool count_input = false;
+  bool json = false;
+};
+int run_eval(const EvalOptions& options, const Settings& settings);
 
 struct NotesOptions {
   std::string action;  // "init" or "check".

@@ -9,18 +9,26 @@ namespace {
 
 constexpr std::array interrupting_signals{SIGINT, SIGTERM, SIGHUP};
 std::atomic<bool> interrupted = false;
+std::atomic<bool> told_to_end = false;
 
-void note_interruption(int number) {
+void note_interruption(int /*number*/) { interrupted = true; }
+
+void note_ending(int number) {
+  told_to_end = true;
   interrupted = true;
   std::ignore = std::signal(number, SIG_DFL);
 }
 
 }  // namespace
 
-Interruption::Interruption() {
+Interruption::Interruption(CtrlC ctrl_c) {
   interrupted = false;
-  for (const int number : interrupting_signals) {
-    const bool under_nohup = std::signal(number, note_interruption) == SIG_IGN && number == SIGHUP;
+  told_to_end = false;
+  for (std::size_t i = 0; i < interrupting_signals.size(); ++i) {
+    const int number = interrupting_signals[i];
+    earlier_handlers_[i] =
+        std::signal(number, number == SIGINT && ctrl_c == CtrlC::stays ? note_interruption : note_ending);
+    const bool under_nohup = earlier_handlers_[i] == SIG_IGN && number == SIGHUP;
     if (under_nohup) std::ignore = std::signal(number, SIG_IGN);
   }
   // Requesting a stop runs callbacks, which a signal handler may not do.
@@ -31,7 +39,11 @@ Interruption::Interruption() {
 }
 
 Interruption::~Interruption() {
-  for (const int number : interrupting_signals) std::ignore = std::signal(number, SIG_DFL);
+  for (std::size_t i = 0; i < interrupting_signals.size(); ++i) {
+    std::ignore = std::signal(interrupting_signals[i], earlier_handlers_[i]);
+  }
 }
+
+bool Interruption::ends_program() const { return told_to_end; }
 
 }  // namespace sqlscout::cli

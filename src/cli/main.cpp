@@ -85,13 +85,60 @@ class CommandLine {
   int exit_code_ = 0;
 };
 
+void add_question_flags(CLI::App& command, QuestionOptions& options) {
+  command.add_option("--file", options.files, "Attach a text, Markdown, CSV or xlsx file. May be repeated.")
+      ->allow_extra_args(false);
+  command.add_option("--as-of", options.as_of, "The date to take for today, as YYYY-MM-DD.");
+  command.add_option("--session", options.session, "Resume the conversation of this name, or start it.");
+  command.add_flag("--continue", options.continues, "Resume the last conversation with this database.")
+      ->excludes("--session");
+  command.add_flag("--no-save", options.no_save, "Add nothing to the saved conversations or the history.");
+  command.add_option("--out-timeout", options.out_timeout, "Seconds for writing all of an answer's rows.")
+      ->check(CLI::Range(1, 86'400))
+      ->capture_default_str();
+  command.add_option("--mcp-config", options.mcp_config, "An mcp.json whose servers to use instead of sqlscout's own.");
+}
+
+void add_ask_flags(CLI::App& command, AskOptions& options) {
+  command.add_option("question", options.question, "The question, in quotes.");
+  command.add_flag("--json", options.json, "Print the answer, SQL, rows, tables and usage as one line of JSON.");
+  command.add_flag("--events", options.events, "Print each step, and then the answer, as a line of JSON.");
+  command.add_flag("--quiet", options.quiet, "Show no steps.");
+  command.add_option("--out", options.out, "Write all of the answer's rows to this FILE.csv.");
+  command.add_option("--report", options.report, "Write the answer, with its charts, to this FILE.html.");
+  command.add_option("--batch", options.batch, "Ask each question of this file, one a line, as text or JSON.")
+      ->excludes("question", "--out", "--report", "--session", "--continue");
+}
+
+void add_eval_flags(CLI::App& command, EvalOptions& options) {
+  command.add_option("file", options.file, "JSON lines, each with a question and its sql.")->required();
+  command.add_option("--sample", options.sample, "Score only this many, drawn at random.")
+      ->check(CLI::Range(1UZ, 1'000'000'000UZ));
+  command.add_option("--seed", options.seed, "Which sample is drawn.")->needs("--sample")->capture_default_str();
+  command.add_flag("--baseline", options.baseline, "Give the model the whole schema and one try, without the host.");
+  command.add_option("--results", options.results,
+                     "Where to write each result. If the file has some, go on from them.");
+  command.add_flag("--count-input", options.count_input, "Only count what --baseline would send. No model is asked.")
+      ->excludes("--results");
+  command.add_option("--question-key", options.question_key, "The member that holds a question.")
+      ->capture_default_str();
+  command.add_option("--as-of", options.as_of, "The date to take for today, as YYYY-MM-DD.");
+  command.add_flag("--json", options.json, "Print the summary as one line of JSON.");
+}
+
 void add_subcommands(CommandLine& line) {
   // For one with flags: auto [command, options] = line.add(...); command.add_flag("--name", options.name, "...");
   line.add("serve", "Run the MCP server on stdin and stdout.", run_serve);
 
   auto [ask, ask_options] = line.add("ask", "Answer one question, with a model.", run_ask);
-  ask.add_option("question", ask_options.question, "The question, in quotes.")->required();
-  ask.add_option("--mcp-config", ask_options.mcp_config, "An mcp.json whose servers to use instead of sqlscout's own.");
+  add_question_flags(ask, ask_options);
+  add_ask_flags(ask, ask_options);
+
+  auto [chat, chat_options] = line.add("chat", "Answer questions in a conversation.", run_chat);
+  add_question_flags(chat, chat_options);
+
+  auto [eval, eval_options] = line.add("eval", "Measure accuracy on questions with gold SQL.", run_eval);
+  add_eval_flags(eval, eval_options);
 
   auto [notes, notes_options] =
       line.add("notes", "Draft the team's notes, or check them against the schema.", run_notes);

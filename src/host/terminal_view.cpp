@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "host/json.hpp"
 #include "support/terminal.hpp"
 #include "support/text.hpp"
 
@@ -51,11 +50,6 @@ std::string table_line(std::span<const ColumnLayout> layout, const auto& text_at
   return line + "\n";
 }
 
-std::string row_count(const QueryResult& result) {
-  return fmt::format("{} row{}{}", result.rows.size(), result.rows.size() == 1 ? "" : "s",
-                     result.truncated ? ", truncated" : "");
-}
-
 std::string render_result(const QueryResult& result) {
   const std::vector<ColumnLayout> layout = lay_out(result);
   std::string text = terminal_text(trim(result.sql)) + "\n\n";
@@ -75,23 +69,14 @@ std::string render_answer(const Answer& answer) {
   std::vector<std::string> parts;
   if (!answer.text.empty()) parts.push_back(terminal_text(answer.text) + "\n");
   for (const QueryResult& result : answer.results) parts.push_back(render_result(result));
-  for (const std::string& caveat : answer.caveats) parts.push_back(fmt::format("note: {}\n", terminal_line(caveat)));
+  if (!answer.basis.empty()) parts.push_back(terminal_text(answer.basis) + "\n");
+  for (const std::string& caveat : answer.caveats) parts.push_back(fmt::format("warning: {}\n", terminal_line(caveat)));
   return join(parts, "\n");
 }
 
-std::string render_call(const ToolCall& call) {
-  std::string line = call.name;
-  const Json arguments = parse_json(call.arguments);
-  for (const auto& [name, value] : arguments.items()) {
-    if (name != "format") line += fmt::format(" {}={}", name, json_line(value));
-  }
-  return terminal_line(line);
-}
-
-std::string render_reply(const ToolReply& reply) {
-  if (reply.is_error) return terminal_line("  failed: " + read_failure(reply).message);
-  const auto result = read_query_result({}, reply);
-  return result ? "  " + row_count(*result) : "";
+std::string row_count(const QueryResult& result) {
+  return fmt::format("{} row{}{}", result.rows.size(), result.rows.size() == 1 ? "" : "s",
+                     result.truncated ? ", truncated" : "");
 }
 
 }  // namespace sqlscout::host

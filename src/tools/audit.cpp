@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <ctime>
 #include <iterator>
 #include <utility>
@@ -12,6 +11,7 @@
 #include "support/json_text.hpp"
 #include "support/log.hpp"
 #include "support/meta_keys.hpp"
+#include "support/state_folder.hpp"
 #include "support/text.hpp"
 
 namespace sqlscout::tools {
@@ -22,15 +22,6 @@ constexpr std::size_t longest_logged_sql = 64 * 1024;
 constexpr std::size_t longest_logged_text = 4096;
 constexpr std::size_t longest_logged_name = 400;
 constexpr std::size_t most_logged_tables = 200;
-
-// The XDG specification has a relative path ignored.
-std::string default_audit_path() {
-  for (const auto& [variable, below] : {std::pair("XDG_STATE_HOME", ""), std::pair("HOME", "/.local/state")}) {
-    const char* const folder = std::getenv(variable);
-    if (folder != nullptr && folder[0] == '/') return fmt::format("{}{}/sqlscout/audit.jsonl", folder, below);
-  }
-  fail(ErrorKind::configuration, "The audit log has no folder, since neither HOME nor XDG_STATE_HOME names one.");
-}
 
 void append_logged_text(std::string& line, std::string_view key, std::string_view text, std::size_t longest) {
   if (text.empty()) return;
@@ -97,7 +88,7 @@ void note_arguments(CallRecord& record, const nlohmann::json& arguments) {
 AuditLog::AuditLog(const AuditSettings& settings) : mode_(settings.mode) {
   if (mode_ == AuditMode::off) return;
   try {
-    file_.emplace(settings.file.empty() ? default_audit_path() : settings.file).open();
+    file_.emplace(settings.file.empty() ? state_folder() + "/audit.jsonl" : settings.file).open();
   } catch (const Error& error) {
     report(error);
   }

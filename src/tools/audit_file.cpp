@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "support/error.hpp"
+#include "support/state_folder.hpp"
 
 namespace sqlscout::tools {
 namespace {
@@ -34,11 +35,6 @@ class FileLock {
   int descriptor_;
   bool held_ = false;
 };
-
-bool make_private_folders(const std::filesystem::path& folder) {
-  if (folder.empty() || ::access(folder.c_str(), F_OK) == 0) return true;
-  return make_private_folders(folder.parent_path()) && (::mkdir(folder.c_str(), S_IRWXU) == 0 || errno == EEXIST);
-}
 
 }  // namespace
 

@@ -48,14 +48,6 @@ bool is_mistakable(std::string_view text, bool starts_line) {
   return starts_line && !is_ascii_digit(text.front()) && (text.contains(':') || text.starts_with("--"));
 }
 
-void append_doubling(std::string& out, std::string_view text, char doubled) {
-  for (auto found = text.find(doubled); found != std::string_view::npos; found = text.find(doubled)) {
-    out.append(text.substr(0, found + 1)).append(1, doubled);
-    text.remove_prefix(found + 1);
-  }
-  out += text;
-}
-
 void append_csv_field(std::string& out, std::string_view text, bool quoted) {
   if (!quoted && std::ranges::none_of(text, [](char c) { return c == ',' || c == '"' || c == '\n' || c == '\r'; })) {
     out += text;
@@ -82,6 +74,14 @@ void append_bits(std::string& out, std::string_view bytes) {
 }
 
 }  // namespace
+
+void append_doubling(std::string& out, std::string_view text, char doubled) {
+  for (auto found = text.find(doubled); found != std::string_view::npos; found = text.find(doubled)) {
+    out.append(text.substr(0, found + 1)).append(1, doubled);
+    text.remove_prefix(found + 1);
+  }
+  out += text;
+}
 
 bool CellWriter::write(std::string& out, const db::Cell& cell, ValueKind kind, std::size_t most, bool starts_line) {
   const bool json = format_ == Format::json;

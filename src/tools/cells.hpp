@@ -10,6 +10,8 @@
 
 namespace sqlscout::tools {
 
+void append_doubling(std::string& out, std::string_view text, char doubled);
+
 class CellWriter {
  public:
   // With `single_line`, no field spans lines, though CSV allows it.

@@ -48,6 +48,11 @@ sql::Findings send_guarded(Context& context, Reply& reply, std::string_view text
   }
 }
 
+std::string warning_text(const db::ServerWarning& warning) {
+  return fmt::format("{} (server warning {}{})", reworded(warning.message), warning.code,
+                     warning.repeated ? ", repeated" : "");
+}
+
 void run_query(Context& context, Reply& reply, std::string_view text, const RowWriter::Options& options,
                const sql::ApprovalOptions& approval) {
   std::optional<RowWriter> rows;
@@ -57,9 +62,7 @@ void run_query(Context& context, Reply& reply, std::string_view text, const RowW
     rows.emplace(reply, options, query.findings().column_names);
     warnings = context.source().execute(query, *rows, context.deadline());
   });
-  for (const auto& [code, message, repeated] : warnings) {
-    reply.warn(fmt::format("{} (server warning {}{})", reworded(message), code, repeated ? ", repeated" : ""));
-  }
+  for (const db::ServerWarning& warning : warnings) reply.warn(warning_text(warning));
   rows.value().finish();
   context.record().rows += rows.value().rows_written();
 }

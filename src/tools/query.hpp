@@ -16,6 +16,8 @@ namespace sqlscout::tools {
 sql::Findings send_guarded(Context& context, Reply& reply, std::string_view text, sql::ApprovalOptions options,
                            const std::function<void(const sql::ApprovedQuery&)>& send);
 
+std::string warning_text(const db::ServerWarning& warning);
+
 // Runs `text` that way, and writes its rows and the server's warnings.
 void run_query(Context& context, Reply& reply, std::string_view text, const RowWriter::Options& options,
                const sql::ApprovalOptions& approval);

@@ -117,6 +117,12 @@ std::optional<std::string> Toolbox::read_resource(std::string_view uri, const se
   });
 }
 
+Streamed Toolbox::stream(std::string_view sql, db::RowSink& sink, const server::Call& call) {
+  Context context = parts_->context(call);
+  context.record().sql = sql;
+  return audited(parts_->audit, "export", context, [&] { return stream_query(context, sql, sink); });
+}
+
 std::string Toolbox::reference() const {
   std::string page;
   for (const Tool& tool : parts_->tools) {

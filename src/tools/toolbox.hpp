@@ -10,6 +10,7 @@
 
 #include "server/service.hpp"
 #include "support/settings.hpp"
+#include "tools/stream.hpp"
 
 namespace sqlscout::tools {
 
@@ -28,6 +29,9 @@ class Toolbox : public server::Service {
                                               const server::Call& call) override;
   server::ResourcePage list_resources(const std::optional<std::string>& cursor, const server::Call& call) override;
   std::optional<std::string> read_resource(std::string_view uri, const server::Call& call) override;
+
+  // Not offered over MCP: all of a query's rows, through the guard, logged as "export". Throws Error.
+  Streamed stream(std::string_view sql, db::RowSink& sink, const server::Call& call);
 
   // The part of docs/tools.md that follows from the tools' declarations.
   [[nodiscard]] std::string reference() const;

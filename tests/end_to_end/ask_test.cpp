@@ -1,8 +1,6 @@
-#include <unistd.h>
-
-#include <array>
 #include <csignal>
 
+#include "end_to_end/asking.hpp"
 #include "harness/catch.hpp"
 #include "harness/scratch_file.hpp"
 #include "harness/servers.hpp"
@@ -17,28 +15,6 @@ namespace {
 constexpr const char* car_parks = R"(
   CREATE TABLE lot (id INT PRIMARY KEY, name VARCHAR(40)) CHARSET utf8mb4 COMMENT '停车场';
   INSERT INTO lot VALUES (1, '东门停车场'), (2, CONCAT('West', CHAR(27), '[2J')), (3, NULL))";
-
-// One run of `sqlscout ask`.
-struct Asking {
-  Asking(const StandInModel& model, std::map<std::string, std::string> environment, std::vector<std::string> arguments)
-      : process([&] {
-          environment.merge(model.environment());
-          arguments.insert(arguments.begin(), {SQLSCOUT_BUILD_DIR "/sqlscout", "ask"});
-          return Command{arguments, environment, steps.path(), true};
-        }()) {}
-
-  int finish() {
-    std::array<char, 4096> buffer{};
-    for (ssize_t size = 0; (size = ::read(process.output(), buffer.data(), buffer.size())) > 0;) {
-      answer.append(buffer.data(), static_cast<std::size_t>(size));
-    }
-    return process.wait(std::chrono::seconds(30)).value();
-  }
-
-  ScratchFile steps;
-  Process process;
-  std::string answer;
-};
 
 TEST_CASE("ask puts its question and conversation in the audit log") {
   TestServer& server = shared_server();
@@ -67,7 +43,7 @@ TEST_CASE("ask answers through a model with or without tool calls") {
   Asking run(model, server.environment(server.create_database(car_parks)), {"--max-rows", "2", "有哪些停车场？"});
   const int code = run.finish();
   INFO(run.steps.text());
-  CHECK(code == 0);
+  CHECK(code == 2);  // The rows were truncated.
   CHECK_THAT(run.answer, has("These.\n\n" + sql + R"(
 
 name        | id

@@ -1,6 +1,7 @@
 #include "host/terminal_view.hpp"
 
 #include "harness/catch.hpp"
+#include "host/step_view.hpp"
 #include "support/terminal.hpp"
 
 namespace sqlscout::test {
@@ -29,10 +30,34 @@ warning: fan-out
 TEST_CASE("No part of an answer or a step can steer the terminal") {
   const std::string bad = "\x1b[2J";
   const host::QueryResult result{bad, {bad}, {{bad}}, {bad}, {bad}};
-  CHECK_THAT(host::render_answer({.text = bad, .results = {result}, .caveats = {bad}}),
+  CHECK_THAT(host::render_answer({.text = bad, .results = {result}, .caveats = {bad}, .basis = bad}),
              has("\\x1b[2J") && !has("\x1b"));
-  CHECK_THAT(host::render_call({.name = bad, .arguments = R"({"\u001b": 1})"}), !has("\x1b"));
-  CHECK_THAT(host::render_reply({bad, true}), !has("\x1b"));
+  using namespace host::event;
+  const host::ToolCall call{.name = bad, .arguments = R"({"\u001b": 1, "sql": "\u001b"})"};
+  for (const host::Event& event : std::vector<host::Event>{Calling{call}, ToolReplied{call, {bad, true}},
+                                                           ModelText{bad, true}, TablesFound{{bad}}}) {
+    CHECK_THAT(host::StepView().render(event), has("\\x1b") && !has("\x1b"));
+  }
+}
+
+TEST_CASE("Steps show reasoning as it comes, and never a draft") {
+  using namespace host::event;
+  host::StepView view;
+  std::string shown;
+  for (const host::Event& event : std::vector<host::Event>{
+           AskingModel{}, ModelText{"Count\n> the", true}, ModelText{" lots.", true}, ModelText{"Perhaps 7."},
+           ModelReplied{{900, 20, true}, 1.5},
+           Calling{{.name = "valid_sql", .arguments = R"({"sql": "SELECT 1\nFROM t", "format": "json"})"}}}) {
+    shown += view.render(event);
+  }
+  CHECK(shown == R"(> asking the model
+  thinking: Count
+    > the lots.
+  1.5 s, about 900 tokens read, 20 written
+> valid_sql
+    SELECT 1
+    FROM t
+)");
 }
 
 TEST_CASE("Controls, reordering marks and stray bytes are made visible") {

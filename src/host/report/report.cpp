@@ -6,12 +6,11 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "host/report/chart_columns.hpp"
 #include "host/report/markdown_html.hpp"
 #include "support/embedded.hpp"
-#include "support/files.hpp"
+#include "support/atomic_file.hpp"
 #include "support/prompts.hpp"
 #include "support/terminal.hpp"
 
@@ -120,11 +119,9 @@ std::string render_report(const Report& report) {
 }
 
 void write_report(const std::string& path, const Report& report) {
-  const std::string aside = path + ".unfinished";
-  std::error_code absent;
-  std::filesystem::remove(aside, absent);
-  write_new_file(aside, render_report(report));
-  std::filesystem::rename(aside, path);
+  const AtomicFile file(path);
+  file.write(render_report(report));
+  file.commit();
 }
 
 }  // namespace sqlscout::host

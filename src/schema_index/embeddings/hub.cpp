@@ -9,10 +9,10 @@
 #include <filesystem>
 
 #include "schema_index/embeddings/cache_folder.hpp"
-#include "schema_index/embeddings/open_file.hpp"
 #include "schema_index/embeddings/sha256.hpp"
 #include "support/error.hpp"
 #include "support/http_client.hpp"
+#include "support/open_file.hpp"
 
 namespace sqlscout::schema_index {
 namespace {

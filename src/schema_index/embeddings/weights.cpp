@@ -8,8 +8,8 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "schema_index/embeddings/open_file.hpp"
 #include "support/error.hpp"
+#include "support/open_file.hpp"
 
 namespace sqlscout::schema_index {
 

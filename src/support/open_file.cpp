@@ -1,4 +1,4 @@
-#include "schema_index/embeddings/open_file.hpp"
+#include "support/open_file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -9,10 +9,10 @@
 
 #include "support/error.hpp"
 
-namespace sqlscout::schema_index {
+namespace sqlscout {
 
-OpenFile::OpenFile(std::string path, int flags)
-    : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags | O_CLOEXEC, 0644)) {
+OpenFile::OpenFile(std::string path, int flags, mode_t mode)
+    : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags | O_CLOEXEC, mode)) {
   if (descriptor_ < 0) fail_to("open");
 }
 
@@ -32,9 +32,13 @@ void OpenFile::write(std::string_view bytes) const {
   }
 }
 
+void OpenFile::sync() const {
+  if (::fsync(descriptor_) != 0) fail_to("write");
+}
+
 void OpenFile::fail_to(std::string_view action) const {
   fail(ErrorKind::configuration, "Cannot {} {}: {}. Check its folder, and the space on its disk.", action, path_,
        std::generic_category().message(errno));
 }
 
-}  // namespace sqlscout::schema_index
+}  // namespace sqlscout
