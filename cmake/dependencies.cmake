@@ -42,5 +42,6 @@ find_file(CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED
 find_library(EDIT_LIBRARY NAMES libedit.a edit REQUIRED)
 find_library(TINFO_LIBRARY NAMES libtinfo.a tinfo REQUIRED)
 find_library(BSD_LIBRARY NAMES libbsd.a bsd REQUIRED)
+find_library(MD_LIBRARY NAMES libmd.a md REQUIRED)
 add_library(line_editing INTERFACE)
-target_link_libraries(line_editing INTERFACE "${EDIT_LIBRARY}" "${TINFO_LIBRARY}" "${BSD_LIBRARY}")
+target_link_libraries(line_editing INTERFACE "${EDIT_LIBRARY}" "${TINFO_LIBRARY}" "${BSD_LIBRARY}" "${MD_LIBRARY}")

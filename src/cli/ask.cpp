@@ -34,8 +34,8 @@ void print_json_answer(const AskOptions& options, host::Json answer) {
 host::Answer answer_as_told(const AskOptions& options, Assistant& assistant, const host::Request& request,
                             const std::stop_token& stop) {
   if (options.events) {
-    return assistant.answer(request, stop,
-                            [](const host::Event& event) { print_result(host::json_line(host::event_json(event)) + "\n"); });
+    return assistant.answer(
+        request, stop, [](const host::Event& event) { print_result(host::json_line(host::event_json(event)) + "\n"); });
   }
   return options.quiet ? assistant.answer(request, stop, {}) : answer_with_steps(assistant, request, stop);
 }

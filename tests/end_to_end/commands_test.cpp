@@ -138,6 +138,7 @@ TEST_CASE("chat edits lines at a terminal, outlives Ctrl-C, and saves what it is
   const auto enter = [&](const std::string& keys, const std::string& awaited) {
     type(keys, awaited);
     type("", "? ");
+    type("\x0c", "? ");  // The prompt comes just before the terminal is raw, and its redrawing after.
   };
   enter("", "/help");
   enter("dropped\x03", "^C");
@@ -193,7 +194,7 @@ TEST_CASE("eval's baseline has the whole schema and one try, or is only counted"
   const ScratchFile file(
       gate_exam + nlohmann::json{{"question", "Far?"}, {"sql", "SELECT COUNT(*) FROM far"}, {"db", other}}.dump());
   const StandInModel model({says("```sql\nSELECT COUNT(*) FROM gate\n```"), says("```sql\nSELECT nothing\n```"),
-                            refuses(400, "too busy"), says("```sql\nSELECT 0\n```")});
+                            refuses(404, "gone"), says("```sql\nSELECT 0\n```")});
   Asking run(model, desk.environment, {file.path(), "--baseline", "--results", desk.path("results")}, "eval");
   REQUIRE(run.finish() == 0);
   CHECK_THAT(run.answer, has("50.0% (2 of 4; 95% interval 15% to 85%)") && has("failed request: 1"));

@@ -45,7 +45,7 @@ TEST_CASE("eval: a seed fixes the sample") {
     for (const auto& question : host::shuffled({{"a"}, {"b"}, {"c"}, {"d"}, {"e"}, {"f"}}, seed)) ids += question.id;
     return ids;
   };
-  CHECK(order(1) == "ORDER1");
+  CHECK(order(1) == "bdaefc");
   CHECK(order(2) != order(1));
 }
 

@@ -9,8 +9,8 @@
 
 #include "host/report/chart_columns.hpp"
 #include "host/report/markdown_html.hpp"
-#include "support/embedded.hpp"
 #include "support/atomic_file.hpp"
+#include "support/embedded.hpp"
 #include "support/prompts.hpp"
 #include "support/terminal.hpp"
 
