@@ -1,6 +1,7 @@
 #include "host/agent.hpp"
 
 #include "host/loop/loop.hpp"
+#include "support/stopwatch.hpp"
 
 namespace sqlscout::host {
 namespace {
@@ -21,10 +22,6 @@ class LoopDriver {
   }
 
  private:
-  static double seconds_since(Deadline::Clock::time_point start) {
-    return std::chrono::duration<double>(Deadline::Clock::now() - start).count();
-  }
-
   void tell(const Event& event) const {
     if (observer_) observer_(event);
   }
@@ -41,7 +38,7 @@ class LoopDriver {
         .reasoning = [&](std::string_view text) { tell(event::ModelText{std::string(text), true}); },
         .restarted = [&] { tell(event::AskingModel{request.role}); }};
     const auto tools = request.with_tools ? std::span<const Tool>(toolbox_.tools()) : std::span<const Tool>();
-    const auto start = Deadline::Clock::now();
+    const Stopwatch watch;
     ModelReply reply;
     try {
       reply = model_for(request.role).reply(request.messages, tools, deadline_, listener);
@@ -51,15 +48,15 @@ class LoopDriver {
       if (error.kind() != ErrorKind::model) throw;
       return loop_.advance(ModelFailure{error.what(), false});
     }
-    tell(event::ModelReplied{reply.usage, seconds_since(start)});
+    tell(event::ModelReplied{reply.usage, watch.seconds()});
     return loop_.advance(std::move(reply));
   }
 
   Step call(std::span<const ToolCall> calls) {
     for (const ToolCall& call : calls) tell(event::Calling{call});
-    const auto start = Deadline::Clock::now();
+    const Stopwatch watch;
     const std::vector<ToolReply> replies = toolbox_.call_together(calls, deadline_);
-    const double seconds = seconds_since(start);
+    const double seconds = watch.seconds();
     for (std::size_t i = 0; i < calls.size(); ++i) tell(event::ToolReplied{calls[i], replies[i], seconds});
 
     const std::vector<TableUsed>& shown = loop_.findings().briefing.shown();

@@ -64,7 +64,7 @@ TEST_CASE("ask changes nothing, and says so") {
   TestServer& server = shared_server();
   const StandInModel model({says("```sql\nDELETE FROM lot\n```")});
   Asking run(model, server.environment(server.create_database(car_parks)), {"Remove every lot"});
-  CHECK(run.finish() != 1);
+  CHECK(run.finish() == 2);
   CHECK_THAT(run.answer, has("Nothing was changed"));
   CHECK(server.value("SELECT COUNT(*) FROM lot") == "3");
 }
