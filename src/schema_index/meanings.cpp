@@ -157,6 +157,10 @@ void Meanings::interpret(Question& question, Embedder& embedder, const Deadline&
   constexpr std::size_t most_near_tables = 64;
   if (!tables_) return;
   std::vector<Clue>& clues = question.clues;
+  const auto is_exact = [](const Clue& clue) {
+    return clue.weight == 1 && !clue.readings.empty() && clue.readings.front().likeness == 1;
+  };
+  if (std::ranges::count_if(clues, is_exact) >= weights::enough_words) return;
   const std::size_t most_clues = clues.size() + most_chinese_words;
   for (const std::string_view word : chinese_words(question.text)) {
     if (clues.size() >= most_clues) break;

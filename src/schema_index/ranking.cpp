@@ -38,10 +38,8 @@ class Ranker {
 
   Ranking run(std::span<const Ranked> boosts, std::size_t limit) {
     score_words();
-    const float foreign = share_of_foreign_words();
     for (const auto& [family, cosine] : question_.near_tables)
-      scores_[family] += weights::table_cosine * (1 + weights::foreign_words * foreign) *
-                         std::max(0.0F, cosine - weights::least_table_cosine);
+      scores_[family] += weights::table_cosine * std::max(0.0F, cosine - weights::least_table_cosine);
     // As much as one rare word in a table's name.
     for (const auto& [family, strength] : boosts) scores_[family] += strength * 0.7F * index_.postings().rarity(1);
     const std::vector<float> own = scores_;
@@ -56,15 +54,6 @@ class Ranker {
 
  private:
   [[nodiscard]] float match(std::size_t clue, std::size_t family) const { return matches_[clue * count_ + family]; }
-
-  // Those that the schema does not have in any form.
-  [[nodiscard]] float share_of_foreign_words() const {
-    const auto is_foreign = [](const Clue& clue) {
-      return clue.readings.empty() || clue.readings.front().likeness < 1;
-    };
-    return static_cast<float>(std::ranges::count_if(question_.clues, is_foreign)) /
-           static_cast<float>(question_.clues.size() + 1);
-  }
 
   void score_words() {
     std::vector<float> named(count_);

@@ -20,14 +20,14 @@ inline constexpr float centrality = 0.15F;
 inline constexpr float copy = 0.8F;  // For a table with another's columns, and a longer name.
 
 // Meaning
-inline constexpr float table_cosine = 8;
+inline constexpr float table_cosine = 10;
 inline constexpr float least_table_cosine = 0.11F;
-inline constexpr float foreign_words = 0.3F;  // The table's cosine counts for more as fewer words are in the schema.
 inline constexpr float least_word_margin = 0.17F;
 inline constexpr float full_word_margin = 0.45F;
 inline constexpr float schema_word_crowding = 0.35F;
 inline constexpr float question_word_crowding = 0.2F;
 inline constexpr float synonym = 0.8F;  // A translation counts in full.
+inline constexpr int enough_words = 6;  // With this many words in the schema, meaning only distracts.
 inline constexpr float same_word_cosine = 0.8F;
 
 // Priors
