@@ -255,7 +255,7 @@ TEST_CASE("loop: a file is data, and is cited with its cut and its conflicts") {
   CHECK(answer.text == "No.\nplan.csv has 57, the database 42.");
   CHECK_THAT(answer.basis, has("Attached: plan.csv.") && has("not the rows: 57."));
   CHECK_THAT(answer.caveats.at(0), has("disagree"));
-  CHECK(answer.caveats.at(1) == "plan.csv was cut. Only 2 of 9 rows.");
+  CHECK(answer.caveats.at(1) == "plan.csv: Only 2 of 9 rows.");
 }
 
 TEST_CASE("loop: what exceeds the model's context is cut, and the user told") {

@@ -117,7 +117,7 @@ void add_caveats(Answer& answer, const Request& request, const Steering& steerin
   if (steering.tried_to_write()) add("Nothing was changed: sqlscout only reads.");
   if (failed && !outline_of(failed->sql).changes_data) add("A query failed: " + failed->failure.message);
   for (const Attachment& file : request.attachments) {
-    if (!file.cut.empty()) add(fmt::format("{} was cut. {}", file.name, file.cut));
+    if (!file.cut.empty()) add(fmt::format("{}: {}", file.name, file.cut));
   }
   if (!answer.untraced.empty()) {
     add(fmt::format("Not found in the rows, so marked{}: {}", untraced_mark, join(answer.untraced, "; ")));
