@@ -40,7 +40,11 @@ def connect(command: Sequence[str], **variables: str) -> Iterator[Client]:
     with subprocess.Popen(command, env={**os.environ, **variables}, stdin=pipe, stdout=pipe) as process:
         assert process.stdin and process.stdout
         client = Client(process.stdin, process.stdout)
-        greeting = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
+        greeting = {
+            "protocolVersion": "2025-06-18",
+            "capabilities": {},
+            "clientInfo": {"name": "bench", "version": "1"},
+        }
         client.request("initialize", greeting)
         client.send({"method": "notifications/initialized"})
         yield client
