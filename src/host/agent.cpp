@@ -1,10 +1,14 @@
 #include "host/agent.hpp"
 
 #include "host/loop/loop.hpp"
+#include "host/models/token_estimate.hpp"
 #include "support/stopwatch.hpp"
 
 namespace sqlscout::host {
 namespace {
+
+// Thrown from the listener to end a stream. A small model would go on explaining its query for most of its time.
+struct HeardEnough : std::exception {};
 
 class LoopDriver {
  public:
@@ -33,15 +37,28 @@ class LoopDriver {
 
   Step ask(const AskModel& request) {
     tell(event::AskingModel{request.role});
+    std::string heard;
+    const auto hear = [&](std::string_view text) {
+      constexpr std::size_t longest_watched = 8000;  // Each look reads all that was heard.
+      tell(event::ModelText{std::string(text), false});
+      if (heard.size() < longest_watched && loop_.has_heard_enough(heard.append(text))) throw HeardEnough();
+    };
+    const auto restart = [&] {
+      heard.clear();
+      tell(event::AskingModel{request.role});
+    };
     const ReplyListener listener{
-        .text = [&](std::string_view text) { tell(event::ModelText{std::string(text), false}); },
+        .text = hear,
         .reasoning = [&](std::string_view text) { tell(event::ModelText{std::string(text), true}); },
-        .restarted = [&] { tell(event::AskingModel{request.role}); }};
+        .restarted = restart};
     const auto tools = request.with_tools ? std::span<const Tool>(toolbox_.tools()) : std::span<const Tool>();
     const Stopwatch watch;
     ModelReply reply;
     try {
       reply = model_for(request.role).reply(request.messages, tools, deadline_, listener);
+    } catch (const HeardEnough&) {
+      reply = {.message = {.role = Role::assistant, .text = heard}, .cut_short = true};
+      reply.usage = {estimate_tokens(request.messages, tools), estimate_tokens(heard), true};
     } catch (const ContextTooLong& error) {
       return loop_.advance(ModelFailure{error.what(), true});
     } catch (const Error& error) {

@@ -33,6 +33,16 @@ TEST_CASE("ask puts its question and conversation in the audit log") {
   }
 }
 
+TEST_CASE("ask does not wait for the chatter after a query") {
+  TestServer& server = shared_server();
+  const std::string endless =
+      "```sql\nSELECT COUNT(*) FROM lot\n```\n\nThis query counts the rows of the table, and so it";
+  const StandInModel model({{.body = delta_event({{"content", endless}}), .hangs = true}, says("There are 3.")});
+  Asking run(model, server.environment(server.create_database(car_parks)), {"--ask-timeout", "60", "How many lots?"});
+  CHECK(run.finish() == 0);
+  CHECK_THAT(run.answer, has("There are 3."));
+}
+
 TEST_CASE("ask answers through a model with or without tool calls") {
   TestServer& server = shared_server(GENERATE(from_range(flavours())));
   const std::string sql = "SELECT name, id FROM lot ORDER BY id";

@@ -70,6 +70,18 @@ Step Loop::advance(std::span<const ToolReply> replies) {
   return look_up();
 }
 
+bool Loop::has_heard_enough(std::string_view text) const {
+  // A model that ends its reply soon after the block is heard out, for its tool calls and its count of tokens.
+  constexpr std::size_t chatter_bytes = 40;
+  const std::size_t fence = text.rfind("```");
+  if (state_ != State::thinking || findings_.has_evidence() || fence == std::string_view::npos ||
+      text.size() < fence + chatter_bytes) {
+    return false;
+  }
+  const Intent intent = read_intent(std::string(text), true, knows_sql_tools_);
+  return intent.label == Label::none && !intent.call && findings_.steering.requested_query(intent.queries) != nullptr;
+}
+
 Step Loop::call(State state, std::vector<ToolCall> calls) {
   state_ = state;
   return CallTools{std::move(calls)};

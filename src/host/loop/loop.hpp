@@ -56,6 +56,8 @@ class Loop {
   // The outcome of CallTools: one reply for each call, in order.
   Step advance(std::span<const ToolReply> replies);
 
+  // Whether the start of a reply asks for a query, so that the rest would be thrown away.
+  [[nodiscard]] bool has_heard_enough(std::string_view text) const;
   [[nodiscard]] const Findings& findings() const { return findings_; }
 
  private:

@@ -14,7 +14,7 @@
 
 namespace sqlscout::host {
 
-// Hears a reply as it arrives, for display only: the ModelReply is what counts. Any member may be left empty.
+// Hears a reply as it arrives, and may throw to end it. Any member may be left empty.
 struct ReplyListener {
   std::function<void(std::string_view)> text;
   std::function<void(std::string_view)> reasoning;

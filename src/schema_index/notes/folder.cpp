@@ -75,7 +75,8 @@ void NotesFolder::read(Survey now) {
       if (version.bytes > most_file_megabytes << 20) {
         fail(ErrorKind::configuration, "It is over {} MB. Split it.", most_file_megabytes);
       }
-      if ((bytes += version.bytes) > most_folder_megabytes << 20) {
+      bytes += version.bytes;
+      if (bytes > most_folder_megabytes << 20) {
         fail(ErrorKind::configuration, "The notes are over {} MB. Remove some.", most_folder_megabytes);
       }
       if (const auto old = parsed_.find(file); old != parsed_.end() && surveyed_.files.at(file) == version) {

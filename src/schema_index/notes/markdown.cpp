@@ -108,7 +108,7 @@ class BlockCollector {
   void add(MD_TEXTTYPE type, std::string_view text) {
     // Most text points into the source, which is md4c's only sign of position.
     if (!is_placed_ && std::less_equal()(counted_, text.data()) && std::less()(text.data(), source_.end())) {
-      line_ += static_cast<std::size_t>(std::count(counted_, text.data(), '\n'));
+      line_ += static_cast<std::size_t>(std::count(counted_, text.begin(), '\n'));
       counted_ = text.data();
       is_placed_ = true;
     }
