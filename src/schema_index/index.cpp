@@ -173,6 +173,7 @@ std::vector<bool> Index::matching_columns(const sql::Table& table, const Questio
     });
   };
   std::vector<bool> matching;
+  matching.reserve(table.columns.size());
   for (const sql::Column& column : table.columns) {
     matching.push_back(matches(column.name) || matches(column.comment) ||
                        std::ranges::any_of(column.labels(), matches));

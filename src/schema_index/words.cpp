@@ -95,7 +95,8 @@ std::vector<std::string_view> chinese_words(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   thread_local const std::unique_ptr<icu::BreakIterator> breaks(
       icu::BreakIterator::createWordInstance(icu::Locale::getChinese(), status));
-  const icu::LocalUTextPointer utf8(utext_openUTF8(nullptr, text.data(), std::ssize(text), &status));
+  const icu::LocalUTextPointer utf8(
+      utext_openUTF8(nullptr, text.data(), static_cast<std::int64_t>(text.size()), &status));
   if (breaks) breaks->setText(utf8.getAlias(), status);
   if (!breaks || U_FAILURE(status) != 0) fail(ErrorKind::internal, "ICU has no data: {}.", u_errorName(status));
   bool follows_content = false;
@@ -105,7 +106,7 @@ std::vector<std::string_view> chinese_words(std::string_view text) {
     const bool is_content = has_ideograph(word) && !is_function_word(word);
     if (is_content && follows_content && (count_characters(word) == 1 || count_characters(words.back()) == 1)) {
       // The dictionary lacks many business words, and leaves their characters alone or beside another word.
-      const std::string_view both(words.back().data(), word.end());
+      const std::string_view both(words.back().begin(), word.end());
       if (count_characters(words.back()) == 1) words.pop_back();
       if (count_characters(word) > 1) words.push_back(word);
       words.push_back(both);

@@ -19,7 +19,7 @@ class Context {
   db::Source& source() { return state_.source; }
   db::Schema& schema() { return state_.source.schema(); }
   KnownValues& values() { return state_.values; }
-  NotesCache& notes() { return *state_.notes; }
+  [[nodiscard]] NotesCache& notes() const { return *state_.notes; }
   schema_index::Publisher& indexes() { return state_.indexes; }
   schema_index::Interpreter& interpreter() { return state_.interpreter; }
   CallRecord& record() { return record_; }

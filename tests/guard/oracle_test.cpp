@@ -160,8 +160,9 @@ TEST_CASE("oracle: changing protected values changes no reply") {
   const Trial trial(GENERATE(from_range(flavours())));
   Guarded guarded = trial.guarded({{"SQLSCOUT_PROTECT", "personal"}});
   std::vector<nlohmann::json> before;
+  before.reserve(trial.queries.size());
   for (const std::string& query : trial.queries) before.push_back(guarded.ask(query));
-  const auto answered = std::ranges::count_if(before, [](const auto& reply) { return reply["ok"] == true; });
+  const auto answered = std::ranges::count_if(before, [](const auto& reply) { return reply.value("ok", false); });
   CHECK(answered > std::ssize(before) / 4);
   // Personal values may be counted and joined, so those that were equal stay equal.
   trial.server.run(
@@ -176,6 +177,7 @@ TEST_CASE("oracle: rows outside a row filter might as well not be there") {
   const Trial trial(GENERATE(from_range(flavours())));
   Guarded guarded = trial.guarded({{"SQLSCOUT_PROTECT", "none"}, {"SQLSCOUT_ROW_FILTERS", R"({b = "tenant = 1"})"}});
   std::vector<nlohmann::json> before;
+  before.reserve(trial.queries.size());
   for (const std::string& query : trial.queries) before.push_back(guarded.ask(query));
   trial.server.run(
       "UPDATE b SET k = 4 - k, y = NULLIF(y, 2), tenant = 0 WHERE tenant <> 1; "

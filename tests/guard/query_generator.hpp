@@ -48,7 +48,11 @@ class QueryGenerator {
   std::size_t below(std::size_t end) { return random_() % end; }
   bool one_in(std::size_t odds) { return below(odds) == 0; }
   std::string pick(const Names& choices) { return choices[below(choices.size())]; }
-  bool may_nest() { return nestings_left_ > 0 && (--nestings_left_, true); }
+  bool may_nest() {
+    if (nestings_left_ == 0) return false;
+    --nestings_left_;
+    return true;
+  }
 
   std::mt19937 random_;
   bool mariadb_;
