@@ -8,6 +8,21 @@ namespace sqlscout::cli {
 struct ServeOptions {};
 int run_serve(const ServeOptions& options, const Settings& settings);
 
+struct CallOptions {
+  std::string tool;
+  std::string arguments = "{}";
+};
+int run_call(const CallOptions& options, const Settings& settings);
+
+inline constexpr int usual_out_timeout = 1800;  // Seconds.
+
+struct QueryOptions {
+  std::string sql;
+  std::string format = "table";
+  int out_timeout = usual_out_timeout;
+};
+int run_query(const QueryOptions& options, const Settings& settings);
+
 // What `ask` and `chat` share.
 struct QuestionOptions {
   std::string mcp_config;
@@ -16,7 +31,7 @@ struct QuestionOptions {
   std::string session;
   bool continues = false;
   bool no_save = false;
-  int out_timeout = 1800;  // Seconds.
+  int out_timeout = usual_out_timeout;
 };
 int run_chat(const QuestionOptions& options, const Settings& settings);
 

@@ -85,6 +85,12 @@ class CommandLine {
   int exit_code_ = 0;
 };
 
+void add_out_timeout(CLI::App& command, int& seconds) {
+  command.add_option("--out-timeout", seconds, "Seconds for writing all of the rows.")
+      ->check(CLI::Range(1, 86'400))
+      ->capture_default_str();
+}
+
 void add_question_flags(CLI::App& command, QuestionOptions& options) {
   command.add_option("--file", options.files, "Attach a text, Markdown, CSV or xlsx file. May be repeated.")
       ->allow_extra_args(false);
@@ -93,9 +99,7 @@ void add_question_flags(CLI::App& command, QuestionOptions& options) {
   command.add_flag("--continue", options.continues, "Resume the last conversation with this database.")
       ->excludes("--session");
   command.add_flag("--no-save", options.no_save, "Add nothing to the saved conversations or the history.");
-  command.add_option("--out-timeout", options.out_timeout, "Seconds for writing all of an answer's rows.")
-      ->check(CLI::Range(1, 86'400))
-      ->capture_default_str();
+  add_out_timeout(command, options.out_timeout);
   command.add_option("--mcp-config", options.mcp_config, "An mcp.json whose servers to use instead of sqlscout's own.");
 }
 
@@ -136,6 +140,17 @@ void add_subcommands(CommandLine& line) {
 
   auto [chat, chat_options] = line.add("chat", "Answer questions in a conversation.", run_chat);
   add_question_flags(chat, chat_options);
+
+  auto [call, call_options] = line.add("call", "Run one tool.", run_call);
+  call.add_option("tool", call_options.tool, "Its name, such as list_tables.")->required();
+  call.add_option("arguments", call_options.arguments, "A JSON object, or - for standard input.");
+
+  auto [query, query_options] = line.add("query", "Print all of a query's rows.", run_query);
+  query.add_option("sql", query_options.sql, "One read, in quotes, or - for standard input.")->required();
+  query.add_option("--format", query_options.format, "How to write the rows.")
+      ->transform(CLI::IsMember({"table", "csv", "jsonl"}, CLI::ignore_case))
+      ->capture_default_str();
+  add_out_timeout(query, query_options.out_timeout);
 
   auto [eval, eval_options] = line.add("eval", "Measure accuracy on questions with gold SQL.", run_eval);
   add_eval_flags(eval, eval_options);

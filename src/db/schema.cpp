@@ -13,12 +13,12 @@ constexpr auto listing_lifetime = std::chrono::seconds(60);
 
 struct Schema::Parts {
   explicit Parts(Pool& source_pool)
-      : pool(source_pool), changes(pool), tables(pool, changes), whole(pool.settings(), changes) {}
+      : pool(source_pool), changes(pool), whole(pool.settings(), changes), tables(pool, changes, whole) {}
 
   Pool& pool;
   SchemaChanges changes;
-  TableCache tables;
   WholeCatalog whole;
+  TableCache tables;
   std::mutex listing_mutex;
   std::shared_ptr<const Listing> listing;
   Stamp listing_stamp;

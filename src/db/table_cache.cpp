@@ -104,7 +104,12 @@ TableCache::Entries TableCache::fetch(std::span<const sql::TableName> names, Fre
 std::shared_ptr<const TableCache::Entry> TableCache::cached(const sql::TableName& name, const Stamp& now) {
   const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(name);
-  return found != entries_.end() && found->second->stamp.is_current(now, table_lifetime) ? found->second : nullptr;
+  if (found != entries_.end()) return found->second->stamp.is_current(now, table_lifetime) ? found->second : nullptr;
+  // A whole catalog that is as fresh as an entry must be spares a table its first reading.
+  const auto [catalog, stamp] = whole_.last();
+  const sql::Table* table = catalog && stamp.is_current(now, table_lifetime) ? catalog->find(name) : nullptr;
+  if (table == nullptr || table->is_view || !is_worth_keeping(*table)) return nullptr;
+  return entries_[name] = std::make_shared<const Entry>(Entry{*table, {}, stamp});
 }
 
 TableCache::Entries TableCache::load(Session& session, std::span<const sql::TableName> names, const Stamp& now,

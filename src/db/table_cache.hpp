@@ -10,12 +10,13 @@
 
 #include "db/pool.hpp"
 #include "db/schema_changes.hpp"
+#include "db/whole_catalog.hpp"
 
 namespace sqlscout::db {
 
 class TableCache {
  public:
-  TableCache(Pool& pool, SchemaChanges& changes) : pool_(pool), changes_(changes) {}
+  TableCache(Pool& pool, SchemaChanges& changes, WholeCatalog& whole) : pool_(pool), changes_(changes), whole_(whole) {}
 
   // See Schema.
   sql::Catalog tables(std::span<const sql::TableName> names, Freshness freshness, const Deadline& deadline);
@@ -37,6 +38,7 @@ class TableCache {
 
   Pool& pool_;
   SchemaChanges& changes_;
+  WholeCatalog& whole_;
   std::mutex mutex_;
   std::uint64_t generation_ = 0;
   std::map<sql::TableName, std::shared_ptr<const Entry>> entries_;

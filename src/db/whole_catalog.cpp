@@ -45,6 +45,11 @@ std::shared_ptr<const sql::Catalog> WholeCatalog::peek() {
   return catalog_;
 }
 
+std::pair<std::shared_ptr<const sql::Catalog>, Stamp> WholeCatalog::last() {
+  const std::scoped_lock lock(mutex_);
+  return {catalog_, stamp_};
+}
+
 bool WholeCatalog::is_due(const Stamp& now) const {
   return platform::uptime() >= rest_until_ && !(catalog_ && stamp_.is_current(now, catalog_lifetime));
 }

@@ -19,6 +19,8 @@ class WholeCatalog {
   // See Schema::whole and Schema::whole_if_loaded.
   std::shared_ptr<const sql::Catalog> wait(const Deadline& deadline);
   std::shared_ptr<const sql::Catalog> peek();
+  // The one at hand and when it was read, without starting a load. Null if there is none.
+  std::pair<std::shared_ptr<const sql::Catalog>, Stamp> last();
 
  private:
   // Both with the lock held.
