@@ -43,7 +43,12 @@ host::Answer answer_as_told(const AskOptions& options, Assistant& assistant, con
 // The outcome once the files are written: one that was asked for and is missing fails the command.
 Outcome write_files(const AskOptions& options, const Settings& settings, const host::Answer& answer, host::Json& json,
                     const std::stop_token& stop) {
-  if (answer.outcome > Outcome::with_warnings) return answer.outcome;
+  if (answer.outcome > Outcome::with_warnings) {
+    for (const std::string& path : {options.report, options.out}) {
+      if (!path.empty()) print_problem(fmt::format("{} was not written, since there is no answer.", path));
+    }
+    return answer.outcome;
+  }
   try {
     if (!options.report.empty()) {
       write_answer_report(options.report, options.question, answer, settings);

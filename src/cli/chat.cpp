@@ -1,4 +1,5 @@
 #include <csignal>
+#include <cstdlib>
 
 #include "cli/answer_files.hpp"
 #include "cli/ask.hpp"
@@ -7,6 +8,7 @@
 #include "cli/interruption.hpp"
 #include "cli/line_editor.hpp"
 #include "cli/saved_conversation.hpp"
+#include "host/loop/intent.hpp"
 #include "support/saved_notes.hpp"
 #include "support/terminal.hpp"
 #include "support/text.hpp"
@@ -21,6 +23,15 @@ constexpr std::string_view chat_help =
     "/report FILE.html   Write the last answer, with its charts, as a page.\n"
     "/new                Start another conversation.\n"
     "/exit               Leave, as Ctrl-D does. Ctrl-C cancels a question.\n";
+
+// No shell reads these lines, but people write paths as if one did.
+std::string typed_path(std::string path) {
+  if (path.size() > 1 && path.front() == path.back() && (path.front() == '"' || path.front() == '\'')) {
+    path = path.substr(1, path.size() - 2);
+  }
+  const char* const home = std::getenv("HOME");
+  return path.starts_with("~/") && home != nullptr ? home + path.substr(1) : path;
+}
 
 class Chat {
  public:
@@ -58,6 +69,9 @@ class Chat {
 
  private:
   void ask(const std::string& question, const std::stop_token& stop) {
+    const bool replies =
+        last_ && last_->outcome == host::Outcome::needs_clarification && host::is_question_back(last_->text);
+    whole_question_ = replies ? fmt::format("{} ({})", whole_question_, question) : question;
     request_.question = question;
     request_.conversation = conversation_.so_far();
     last_ = answer_with_steps(assistant_, request_, stop);
@@ -69,16 +83,18 @@ class Chat {
 
   void obey(const std::string& command, const std::string& argument, const std::stop_token& stop) {
     if (command == "/good") {
-      save_last_question(argument.empty() ? request_.question : argument);
+      save_last_question(argument.empty() ? dated_question() : argument);
     } else if (command == "/note") {
       print_progress(
           fmt::format("Saved in {}\n", terminal_line(save_correction(settings_.source.notes_folder, argument))));
     } else if (command == "/out") {
-      check_export(argument, options_);
-      export_rows(argument, last_answer(), options_, settings_, stop);
+      const std::string path = typed_path(argument);
+      check_export(path, options_);
+      export_rows(path, last_answer(), options_, settings_, stop);
     } else if (command == "/report") {
-      check_report(argument, options_);
-      write_answer_report(argument, request_.question, last_answer(), settings_);
+      const std::string path = typed_path(argument);
+      check_report(path, options_);
+      write_answer_report(path, whole_question_, last_answer(), settings_);
     } else if (command == "/new") {
       conversation_.start_another();
       last_.reset();
@@ -89,6 +105,11 @@ class Chat {
     } else {
       fail(ErrorKind::invalid_argument, "There is no command {}. Type /help.", command);
     }
+  }
+
+  // Under --as-of the SQL has that day written into it, and would mislead as the answer to "today".
+  [[nodiscard]] std::string dated_question() const {
+    return request_.as_of.empty() ? whole_question_ : fmt::format("{} (as of {})", whole_question_, request_.as_of);
   }
 
   void save_last_question(const std::string& question) const {
@@ -111,6 +132,7 @@ class Chat {
   Assistant assistant_;
   SavedConversation conversation_;
   std::optional<host::Answer> last_;
+  std::string whole_question_;  // With the replies to any questions back.
   bool is_over_ = false;
 };
 

@@ -159,6 +159,27 @@ TEST_CASE("chat edits lines at a terminal, outlives Ctrl-C, and saves what it is
   CHECK_THAT(read_text_file(desk.path("sqlscout/history")), has("\n有哪些门？\n"));
 }
 
+TEST_CASE("chat keeps a question with its clarification and date, and takes paths as a shell would") {
+  Desk desk;
+  desk.environment.insert({{"SQLSCOUT_NOTES", desk.folder.path()}, {"HOME", desk.folder.path()}});
+  const StandInModel model({says("CLARIFY: By what?"), runs("SELECT name FROM gate"), says("These gates.")});
+  Asking chat(model, desk.environment, {"--as-of", "2024-02-29"}, "chat");
+  Wire(chat.process.input(), -1).write("Best gate?\nby name\n/good\n/out \"~/a b.csv\"\n/report ~/a.html\n/exit\n");
+  REQUIRE(chat.finish() == 0);
+  CHECK_THAT(read_text_file(std::filesystem::directory_iterator(desk.path("saved"))->path()),
+             has("Best gate? (by name) (as of 2024-02-29)"));
+  CHECK_THAT(read_text_file(desk.path("a b.csv")), has("东门"));
+  CHECK_THAT(read_text_file(desk.path("a.html")), has("<h1>Best gate? (by name)</h1>"));
+}
+
+TEST_CASE("ask says that a question back writes no file") {
+  const Desk desk;
+  const StandInModel model({says("CLARIFY: By what?")});
+  Asking run(model, desk.environment, {"--out", desk.path("rows.csv"), "Best gate?"});
+  CHECK(run.finish() == 3);
+  CHECK_THAT(run.steps.text(), has("rows.csv was not written"));
+}
+
 constexpr const char* gate_exam = R"({"question": "How many gates?", "sql": "SELECT COUNT(*) FROM gate"}
 {"question": "Unscorable", "sql": "SELECT id FROM gate WHERE id > 9"}
 {"question": "Which gates?", "sql": "SELECT name FROM gate", "sql_alternatives": ["SELECT id FROM gate"]}

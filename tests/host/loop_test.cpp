@@ -301,5 +301,37 @@ TEST_CASE("loop: an as-of date is today for the model and for its SQL") {
   CHECK_THAT(talk.answer().basis, has("taken as 2005-08-15"));
 }
 
+TEST_CASE("loop: a figure in a chart's title is checked") {
+  Dialogue talk({.question = "Chart the count"});
+  talk.brief();
+  talk.writes("SELECT COUNT(*) n FROM lot WHERE id < 90");
+  talk.runs(rows("[42]"));
+  talk.says("Here.\n```chart\ntype: figure\ntitle: 42 lots below 90, up 17%\n```");
+  CHECK_THAT(talk.caveat(), has("17%"));
+  CHECK(talk.answer(Outcome::with_warnings).charts.at(0).title == "42 lots below 90, up 17% [?]");
+}
+
+TEST_CASE("loop: a label after an explanation counts, until there are rows") {
+  Dialogue talk;
+  talk.brief();
+  SECTION("before rows") {
+    const std::string label = GENERATE("CLARIFY", "MISSING");
+    talk.says("There may be 7.\n\n" + label + ": Name the lot.");
+    CHECK(talk.answer(Outcome::needs_clarification).text == "Name the lot.");
+  }
+  SECTION("after rows") {
+    talk.writes("SELECT 42 n");
+    talk.runs(rows("[42]"));
+    talk.says("By state:\nMISSING: 42");
+    CHECK(talk.answer().text == "By state:\nMISSING: 42");
+  }
+}
+
+TEST_CASE("loop: an empty reply to a greeting is no answer") {
+  Dialogue talk({.question = "Hello"});
+  talk.says("");
+  CHECK_THAT(talk.gave_up(), has("was empty"));
+}
+
 }  // namespace
 }  // namespace sqlscout::test::dialogue

@@ -51,6 +51,13 @@ TEST_CASE("report keeps all text as text") {
   CHECK_THAT(render_report({.question = "a\u202E\u202C\xFF"}), has("<h1>a\\u202e\\u202c\uFFFD</h1>"));
 }
 
+TEST_CASE("report shows a query's warning before its charts") {
+  Report report = report_full_of_markup();
+  report.results.front().warnings = {"Counted twice."};
+  const std::string page = render_report(report);
+  CHECK(page.find("Counted twice.") < page.find("<figure>"));
+}
+
 TEST_CASE("report renders Markdown, without links or images") {
   const std::string page =
       render_report({.answer = "# Sales\n**Up** *a lot*: COUNT(*) / COUNT(*), a*b + c*d &amp; R&D\n\n"

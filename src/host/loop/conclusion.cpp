@@ -124,6 +124,18 @@ void add_caveats(Answer& answer, const Request& request, const Steering& steerin
   }
 }
 
+// A title stands over the rows, so it may name the bounds in their SQL.
+void check_titles(Answer& answer, Evidence evidence) {
+  for (const QueryResult& result : answer.results) evidence.given += '\n' + result.sql;
+  for (Chart& chart : answer.charts) {
+    CheckedText title = check_figures(chart.title, evidence);
+    chart.title = std::move(title.text);
+    for (std::string& figure : title.untraced) {
+      if (std::ranges::count(answer.untraced, figure) == 0) answer.untraced.push_back(std::move(figure));
+    }
+  }
+}
+
 bool has_warnings(const Answer& answer) {
   return !answer.caveats.empty() || std::ranges::any_of(answer.results, [](const QueryResult& result) {
     return result.truncated || !result.warnings.empty();
@@ -161,6 +173,7 @@ Answer conclude(const Intent& reply, const Request& request, const Findings& fin
   answer.text = std::move(checked.text);
   answer.untraced = std::move(checked.untraced);
   answer.charts = std::move(charted.charts);
+  check_titles(answer, evidence);
   answer.tables = tables_read(answer.results, findings.briefing);
   answer.basis = basis_of(answer, request, findings.briefing.server(), checked.from_files);
   if (reply.label == Label::chat && !findings.has_evidence() && !is_greeting(request.question)) {

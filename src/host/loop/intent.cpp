@@ -62,6 +62,17 @@ Intent read_intent(std::string_view text, bool cut_short, bool finds_sql) {
           .call = cut_short ? std::nullopt : fenced_call(text)};
 }
 
+std::optional<Intent> read_late_label(std::string_view words) {
+  for (auto end = words.find('\n'); end != std::string_view::npos; end = words.find('\n', end + 1)) {
+    const std::string_view line = words.substr(end + 1, words.find('\n', end + 1) - end - 1);
+    if (after_label(line, "CLARIFY") || after_label(line, "MISSING") || after_label(line, "CHAT")) {
+      Intent intent = read_intent(words.substr(end + 1), false, false);
+      return intent.words.empty() ? std::nullopt : std::optional(std::move(intent));
+    }
+  }
+  return std::nullopt;
+}
+
 bool is_question_back(std::string_view words) {
   const bool is_one_sentence = !words.contains(". ") && !words.contains("。") && !words.contains('\n');
   return (words.ends_with('?') || words.ends_with("？")) && (is_one_sentence || find_numerals(words).empty());

@@ -24,6 +24,9 @@ struct Intent {
 // Unless `finds_sql`, a fenced query stays among the words.
 Intent read_intent(std::string_view text, bool cut_short, bool finds_sql);
 
+// The words from the first line that has a closing label, for a model that explains itself before it.
+std::optional<Intent> read_late_label(std::string_view words);
+
 // What follows "LABEL:", if the text starts so.
 std::optional<std::string_view> after_label(std::string_view text, std::string_view label);
 

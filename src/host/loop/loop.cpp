@@ -10,6 +10,16 @@
 #include "support/text.hpp"
 
 namespace sqlscout::host {
+namespace {
+
+Answer unfinished_answer(bool cut_short, const Findings& findings) {
+  return failed_answer(ErrorKind::model,
+                       fmt::format("The model's reply {}. Give it a longer context, or try another model.",
+                                   cut_short ? "ran into its length limit" : "was empty"),
+                       findings);
+}
+
+}  // namespace
 
 Loop::Loop(const Prompts& prompts, Request request, Equipment equipment)
     : prompts_(prompts),
@@ -31,8 +41,9 @@ Step Loop::advance(ModelReply reply) {
   findings_.usage += reply.usage;
   if (state_ == State::reviewing) return after_review(reply.message.text);
   if (state_ == State::greeting) {
-    return conclude({.label = Label::chat, .words = read_intent(reply.message.text, true, true).words}, request_,
-                    findings_);
+    std::string words = read_intent(reply.message.text, true, true).words;
+    if (words.empty()) return unfinished_answer(reply.cut_short, findings_);
+    return conclude({.label = Label::chat, .words = std::move(words)}, request_, findings_);
   }
   // Calls that the length limit cut may have lost arguments, or their siblings.
   if (reply.cut_short) reply.message = {.role = Role::assistant, .text = reply.message.text};
@@ -153,10 +164,11 @@ Step Loop::take_text(bool cut_short) {
   }
   if (cut_short || (intent.words.empty() && intent.queries.empty())) {
     if (auto step = remind("host/steer/unfinished")) return std::move(*step);
-    return failed_answer(ErrorKind::model,
-                         fmt::format("The model's reply {}. Give it a longer context, or try another model.",
-                                     cut_short ? "ran into its length limit" : "was empty"),
-                         findings_);
+    return unfinished_answer(cut_short, findings_);
+  }
+  // Once there are rows, such a line may be one of their values.
+  if (intent.label == Label::none && !findings_.has_evidence()) {
+    if (auto late = read_late_label(intent.words)) intent = std::move(*late);
   }
   const bool gives_keywords =
       findings_.briefing.is_weak() && round_.empty() && intent.label == Label::none && !is_question_back(intent.words);

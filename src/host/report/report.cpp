@@ -86,6 +86,10 @@ std::string body_html(const Report& report) {
   const TableLinks links(report.tables);
   std::string html = fmt::format("<section class=\"answer\">\n{}</section>\n", markdown_html(report.answer, links));
   html += remarks_html(report.warnings, "warning");
+  // Charts push the queries, with their warnings, out of sight.
+  if (!report.charts.empty()) {
+    for (const QueryResult& result : report.results) html += remarks_html(result.warnings, "warning");
+  }
   for (const Chart& chart : report.charts) html += chart_html(chart);
   for (const QueryResult& result : report.results) html += query_html(result, links);
   if (!report.tables.empty()) html += "<h2>Tables</h2>\n";
